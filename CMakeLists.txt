@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.22)
+project(querent VERSION 0.1.0 LANGUAGES C)
+
+option(QUERENT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(QUERENT_FUZZ "Build the fuzzers too (needs clang)" OFF)
+option(QUERENT_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.72 jansson yaml-0.1 sqlite3>=3.37)
+pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.85)
+pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq>=14)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    $<$<BOOL:${QUERENT_WERROR}>:-Werror>)
+add_compile_definitions(QUERENT_VERSION="${PROJECT_VERSION}")
+include_directories(src)
+if(QUERENT_SANITIZE)
+  add_compile_definitions(QUERENT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(QUERENT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS src/*.sql src/*.txt src/*.json)
+add_custom_command(
+  OUTPUT embedded_files.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src "-DFILES=${embedded_files}"
+          -DOUTPUT=embedded_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded_files} cmake/embed.cmake
+  VERBATIM)
+
+# Each folder of src/ is part of the program. A folder inside one is a module, loaded on demand.
+file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/main\\.c$")
+add_library(core OBJECT ${core_sources} embedded_files.c)
+target_link_libraries(core PUBLIC PkgConfig::CORE Threads::Threads ${CMAKE_DL_LIBS} m)
+
+function(add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE core)
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON
+                                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+function(add_module name folder library)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  add_library(${name} MODULE ${sources})
+  target_link_libraries(${name} PRIVATE PkgConfig::CORE ${library})
+  target_link_options(${name} PRIVATE $<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>)
+  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX .so
+                                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+  add_dependencies(querent ${name})
+endfunction()
+
+add_program(querent src/cli/main.c)
+add_module(curl src/base/curl PkgConfig::CURL)
+add_module(postgres src/db/postgres PkgConfig::LIBPQ)
+
+add_subdirectory(tests)
+add_subdirectory(bench)

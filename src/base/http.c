@@ -1,0 +1,59 @@
+#include "base/http.h"
+
+#include "base/module.h"
+
+#include <string.h>
+
+struct HttpClient {
+    GMutex lock;
+    const HttpBackend *backend; /* NULL until the first request */
+    GQueue idle_sessions;
+};
+
+HttpClient *http_client_new(void)
+{
+    HttpClient *client = g_new0(HttpClient, 1);
+    g_mutex_init(&client->lock);
+    return client;
+}
+
+void http_client_free(HttpClient *client)
+{
+    if (!client)
+        return;
+    if (client->backend)
+        g_queue_clear_full(&client->idle_sessions, client->backend->close);
+    g_mutex_clear(&client->lock);
+    g_free(client);
+}
+
+static void *take_session(HttpClient *client, Error *error)
+{
+    HOLD_LOCK(&client->lock);
+    if (!client->backend && !(client->backend = module_load("curl", error)))
+        return NULL;
+    void *session = g_queue_pop_head(&client->idle_sessions);
+    return session ? session : client->backend->open();
+}
+
+bool http_send(HttpResponse *out, HttpClient *client, const HttpRequest *request, const Task *task,
+               Error *error)
+{
+    *out = (HttpResponse){0};
+    void *session = take_session(client, error);
+    if (!session)
+        return false;
+    bool sent = client->backend->send(out, session, request, task, error);
+    HOLD_LOCK(&client->lock);
+    g_queue_push_head(&client->idle_sessions, session);
+    return sent;
+}
+
+const char *http_header(const HttpResponse *response, const char *name)
+{
+    size_t length = strlen(name);
+    VEC_EACH (line, response->headers)
+        if (g_ascii_strncasecmp(line, name, length) == 0 && line[length] == ':')
+            return line + length + 1 + strspn(line + length + 1, " \t");
+    return NULL;
+}

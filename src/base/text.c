@@ -1,0 +1,194 @@
+#include "base/text.h"
+
+enum { LONGEST_COMPARED = 64, MOST_SUGGESTED = 3, MOST_LISTED = 12 };
+
+guint text_folded_hash(gconstpointer text)
+{
+    guint hash = 5381;
+    for (const unsigned char *c = text; *c; c++)
+        hash = hash * 33 + (*c | ' ');
+    return hash;
+}
+
+gboolean text_folded_key_equal(gconstpointer a, gconstpointer b)
+{
+    return text_equal_folded(a, b);
+}
+
+bool text_in_words(const char *word, const char *words)
+{
+    size_t length = strlen(word);
+    for (const char *at = words; at && *at;) {
+        size_t span = strcspn(at, " ");
+        if (span == length && g_ascii_strncasecmp(at, word, length) == 0)
+            return true;
+        at += span + (at[span] == ' ');
+    }
+    return false;
+}
+
+bool text_list_has(const StringList *list, const char *text)
+{
+    VEC_EACH (item, *list)
+        if (text_equal(item, text))
+            return true;
+    return false;
+}
+
+const char *text_join(Arena *arena, const StringList *list, const char *separator)
+{
+    GString *joined = arena_string(arena);
+    for (size_t i = 0; i < list->count; i++)
+        g_string_append(g_string_append(joined, i ? separator : ""), list->items[i]);
+    return joined->str;
+}
+
+const char *text_group_digits(Arena *arena, const char *number)
+{
+    GString *grouped = g_string_append(arena_string(arena), number);
+    size_t sign = *number == '-';
+    size_t digits = strspn(number + sign, G_CSET_DIGITS);
+    for (; digits > 3 && !strpbrk(number, "eE"); digits -= 3)
+        g_string_insert_c(grouped, (gssize)(sign + digits - 3), ',');
+    return grouped->str;
+}
+
+const char *text_count(Arena *arena, size_t count, const char *noun)
+{
+    return arena_printf(arena, "%s %s%s",
+                        text_group_digits(arena, arena_printf(arena, "%zu", count)), noun,
+                        count == 1 ? "" : "s");
+}
+
+static bool is_word_character(gunichar c)
+{
+    return g_unichar_isalnum(c) || g_unichar_ismark(c);
+}
+
+/* The end of the word that starts at `at`: "HTTPServerLog" holds HTTP, Server and Log. */
+static const char *word_end(const char *at)
+{
+    gunichar previous = g_utf8_get_char(at);
+    for (at = g_utf8_next_char(at); is_word_character(g_utf8_get_char(at));) {
+        gunichar c = g_utf8_get_char(at);
+        const char *next = g_utf8_next_char(at);
+        bool heads_a_word = g_unichar_islower(g_utf8_get_char(next)) && g_ascii_islower(next[1]);
+        if (g_unichar_isupper(c) && (g_unichar_islower(previous) || heads_a_word))
+            break;
+        previous = c;
+        at = next;
+    }
+    return at;
+}
+
+StringList text_words(Arena *arena, const char *text)
+{
+    StringList words = {0};
+    for (const char *at = text; at && *at;) {
+        if (!is_word_character(g_utf8_get_char(at))) {
+            at = g_utf8_next_char(at);
+            continue;
+        }
+        const char *end = word_end(at);
+        char *word = arena_strndup(arena, at, (size_t)(end - at));
+        if (g_str_is_ascii(word))
+            for (char *c = word; *c; c++)
+                *c = g_ascii_tolower(*c);
+        else
+            word = arena_adopt(arena, g_utf8_casefold(word, -1));
+        VEC_PUSH(arena, &words, word);
+        at = end;
+    }
+    return words;
+}
+
+const char *text_excerpt(Arena *arena, const char *text, size_t most)
+{
+    GString *excerpt = arena_string(arena);
+    bool after_space = false;
+    size_t count = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (g_unichar_isspace(c) || g_unichar_iscntrl(c)) {
+            after_space = count > 0;
+            continue;
+        }
+        count += 1 + after_space;
+        if (count > most)
+            return g_string_append(excerpt, "…")->str;
+        g_string_append_unichar(g_string_append(excerpt, after_space ? " " : ""), c);
+        after_space = false;
+    }
+    return excerpt->str;
+}
+
+size_t text_distance(const char *a, const char *b)
+{
+    size_t rows = strnlen(a, LONGEST_COMPARED);
+    size_t columns = strnlen(b, LONGEST_COMPARED);
+    unsigned char cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = (unsigned char)(i + j);
+                continue;
+            }
+            char x = g_ascii_tolower(a[i - 1]);
+            char y = g_ascii_tolower(b[j - 1]);
+            int best = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + (x != y));
+            if (i > 1 && j > 1 && x == g_ascii_tolower(b[j - 2]) && y == g_ascii_tolower(a[i - 2]))
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (unsigned char)best;
+        }
+    }
+    return cost[rows][columns];
+}
+
+/* How far `candidate` is from `name`, or SIZE_MAX when it is too far to suggest. */
+static size_t remoteness(const char *name, const char *candidate)
+{
+    g_autofree char *wanted = g_ascii_strdown(name, -1);
+    g_autofree char *offered = g_ascii_strdown(candidate, -1);
+    size_t distance = text_distance(wanted, offered);
+    size_t tolerance = MIN(strlen(wanted), LONGEST_COMPARED) / 3;
+    if (distance <= MAX(tolerance, 1))
+        return distance;
+    bool overlaps = (strlen(wanted) > 2 && strstr(offered, wanted)) ||
+                    (strlen(offered) > 3 && strstr(wanted, offered));
+    return overlaps ? distance : SIZE_MAX;
+}
+
+static StringList nearest(Arena *arena, const char *name, const StringList *candidates)
+{
+    size_t *distances = ARENA_ARRAY(arena, size_t, candidates->count);
+    for (size_t i = 0; i < candidates->count; i++)
+        distances[i] = remoteness(name, candidates->items[i]);
+    StringList chosen = {0};
+    while (chosen.count < MOST_SUGGESTED) {
+        size_t best = 0;
+        for (size_t i = 1; i < candidates->count; i++)
+            if (distances[i] < distances[best])
+                best = i;
+        if (distances[best] == SIZE_MAX)
+            break;
+        distances[best] = SIZE_MAX;
+        if (!text_list_has(&chosen, candidates->items[best]))
+            VEC_PUSH(arena, &chosen, candidates->items[best]);
+    }
+    return chosen;
+}
+
+const char *text_suggest(Arena *arena, const char *name, const StringList *candidates,
+                         const char *plural)
+{
+    if (candidates->count == 0)
+        return "";
+    StringList near = nearest(arena, name, candidates);
+    if (near.count)
+        return arena_printf(arena, "Did you mean %s?", text_join(arena, &near, " or "));
+    StringList listed = *candidates;
+    listed.count = MIN(listed.count, MOST_LISTED);
+    return arena_printf(arena, "The %s %s %s.", plural,
+                        listed.count < candidates->count ? "include" : "are",
+                        text_join(arena, &listed, ", "));
+}
