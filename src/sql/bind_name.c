@@ -1,0 +1,315 @@
+/* Column names. The engine must resolve each one just as this file does, or the guard would judge
+ * one column and the engine read another; where the two could differ, the name is refused. */
+#include "sql/binder_internal.h"
+
+#include "sql/printer.h"
+
+static const char *qualified_name(const Binder *binder, const SqlField *field)
+{
+    const char *table = field->source ? sql_source_name(field->source) : NULL;
+    const char *name = sql_quote_name(binder->arena, binder->dialect, field->name);
+    if (!table)
+        return name;
+    return arena_printf(binder->arena, "%s.%s",
+                        sql_quote_name(binder->arena, binder->dialect, table), name);
+}
+
+/* Of two candidates for one name, the only one. */
+static SqlField *only(Binder *binder, SqlField *found, SqlField *another, SqlName name)
+{
+    if (found && another && !binder->failed)
+        bind_fail(binder, ERROR_UNKNOWN_NAME, name.offset,
+                  found->source == another->source
+                      ? "Give the subquery's columns different aliases."
+                      : arena_printf(binder->arena, "Write %s or %s.",
+                                     qualified_name(binder, found),
+                                     qualified_name(binder, another)),
+                  "column \"%s\" is ambiguous", name.text);
+    return found ? found : another;
+}
+
+SqlField *bind_find_field(Binder *binder, const SqlFieldList *fields, SqlName name)
+{
+    SqlField *found = NULL;
+    if (bind_spend(binder, fields->count))
+        VEC_EACH (field, *fields)
+            if (same_name(binder, field->name, name.text))
+                found = only(binder, found, field, name);
+    return found;
+}
+
+/* Whether the first `count` parts of `path` name the source. */
+static bool is_named(const Binder *binder, const SqlSource *source, const SqlNames *path,
+                     size_t count)
+{
+    if (count > 3 || !same_name(binder, sql_source_name(source), path->items[count - 1].text))
+        return false;
+    return count == 1 ||
+           (source->relation && (!source->alias.text || follows(binder, NAMES_REPEAT)) &&
+            same_name(binder, source->relation->schema, path->items[count - 2].text) &&
+            (count == 2 ||
+             same_name(binder, binder->binding->catalog->database, path->items[0].text)));
+}
+
+/* Collects the sources under `source` that a query can name. */
+static void add_nameable(Binder *binder, SqlSourceList *sources, SqlSource *source)
+{
+    if (source->kind != SOURCE_JOIN || source->alias.text || source->using_alias.text)
+        VEC_PUSH(binder->arena, sources, source);
+    /* Only where names may repeat does a join's alias leave its tables in view. */
+    if (source->kind == SOURCE_JOIN && (!source->alias.text || follows(binder, NAMES_REPEAT))) {
+        add_nameable(binder, sources, source->left);
+        add_nameable(binder, sources, source->right);
+    }
+}
+
+typedef struct {
+    const SqlNames *path;
+    size_t count;          /* of the parts that name a table */
+    const SqlName *column; /* NULL when only the table is wanted */
+    SqlSource *table;
+    const SqlFieldList *fields;
+    SqlField *field;
+    size_t tables;
+} Search;
+
+static void search_source(Binder *binder, Search *search, SqlSource *source)
+{
+    if (!bind_spend(binder, 1))
+        return;
+    bool by_using = search->count == 1 &&
+                    same_name(binder, source->using_alias.text, search->path->items[0].text);
+    if (by_using || is_named(binder, source, search->path, search->count)) {
+        search->table = source;
+        search->fields = by_using ? &source->using_fields : &source->fields;
+        search->tables++;
+        if (search->column)
+            search->field =
+                only(binder, search->field,
+                     bind_find_field(binder, search->fields, *search->column), *search->column);
+    }
+    if (source->kind == SOURCE_JOIN && (!source->alias.text || follows(binder, NAMES_REPEAT))) {
+        search_source(binder, search, source->left);
+        search_source(binder, search, source->right);
+    }
+}
+
+static Search search_scope(Binder *binder, const Scope *scope, const SqlNames *path, size_t count)
+{
+    Search search = {
+        .path = path, .count = count, .column = count < path->count ? &path->items[count] : NULL};
+    VEC_EACH (source, scope->sources)
+        search_source(binder, &search, source);
+    if (search.tables > 1 && !(search.column && follows(binder, NAMES_REPEAT)))
+        bind_fail(binder, ERROR_UNKNOWN_NAME, path->items[0].offset, "Give each its own alias.",
+                  "more than one table is called \"%s\"", path->items[count - 1].text);
+    return search;
+}
+
+/* An expression's implicit name may change when it is printed, so one that is used is pinned. */
+static void pin_name(SqlField *field)
+{
+    const char *name = field->name;
+    while (!field->item && !field->column && field->inputs.count)
+        field = field->inputs.items[0];
+    SqlItem *item = field->item;
+    if (item && !item->alias.text && item->expr->kind != EXPR_COLUMN &&
+        text_equal(field->name, name))
+        item->alias.text = name;
+}
+
+static void mark_correlated(const Binder *binder, SqlExpr *expr, const Scope *scope)
+{
+    expr->is_outer = scope->query != binder->query;
+    for (SqlQuery *query = binder->query; query && query != scope->query; query = query->parent)
+        query->correlated = true;
+}
+
+void bind_to_field(Binder *binder, SqlExpr *expr, SqlField *field, const Scope *scope)
+{
+    expr->field = field;
+    expr->type = field->type;
+    expr->nullable = field->nullable;
+    if (expr->kind == EXPR_COLUMN)
+        pin_name(field);
+    mark_correlated(binder, expr, scope);
+}
+
+static SqlField *row_id_of(Binder *binder, SqlSource *table, SqlName name)
+{
+    if (!table || !table->relation || !table->relation->has_row_id ||
+        !text_in_words(name.text, "rowid _rowid_ oid"))
+        return NULL;
+    if (table->relation->row_id)
+        return table->fields.items[table->relation->row_id->index];
+    SqlField *field = bind_add_field(binder, &table->fields, table, name.text);
+    field->type = DATA_TYPE(TYPE_INTEGER);
+    field->nullable = table->optional;
+    field->hidden = true;
+    return field;
+}
+
+static SqlField *find_alias(Binder *binder, const SqlQuery *query, SqlName name)
+{
+    bind_spend(binder, query->fields.count);
+    VEC_EACH (field, query->fields)
+        if (same_name(binder, field->item ? field->item->alias.text : field->name, name.text))
+            return field;
+    return NULL;
+}
+
+/* An engine would take such a name for the row id of any one table here that has one. */
+static SqlField *find_row_id(Binder *binder, const Scope *scope, SqlName name)
+{
+    if (!text_in_words(name.text, "rowid _rowid_ oid") || !follows(binder, NAMES_FROM_TEXT) ||
+        scope->sources.count == 0)
+        return NULL;
+    SqlField *field =
+        row_id_of(binder, scope->sources.count == 1 ? scope->sources.items[0] : NULL, name);
+    if (!field)
+        bind_fail(binder, ERROR_UNKNOWN_NAME, name.offset, "Put a table's name before it.",
+                  "\"%s\" is not the row id of one table", name.text);
+    return field;
+}
+
+static SqlField *find_unqualified(Binder *binder, const Scope *scope, SqlName name)
+{
+    SqlField *field = NULL;
+    VEC_EACH (source, scope->sources)
+        field = only(binder, field, bind_find_field(binder, &source->fields, name), name);
+    if (!field)
+        field = find_row_id(binder, scope, name);
+    return field || !scope->sees_aliases ? field : find_alias(binder, scope->query, name);
+}
+
+static const SqlFieldList *bind_whole_row(Binder *binder, SqlExpr *expr, const Scope *scope)
+{
+    for (; scope && !binder->failed; scope = scope->outer) {
+        Search search = search_scope(binder, scope, &expr->path, expr->path.count);
+        if (search.table) {
+            expr->whole_row = search.table;
+            expr->type = DATA_TYPE(TYPE_OTHER);
+            expr->nullable = search.table->optional;
+            mark_correlated(binder, expr, scope);
+            return search.fields;
+        }
+    }
+    return NULL;
+}
+
+bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *innermost)
+{
+    const SqlNames *path = &column->path;
+    SqlName name = path->items[path->count - 1];
+    for (const Scope *scope = innermost; scope && !binder->failed; scope = scope->outer) {
+        Search search = {0};
+        if (path->count > 1)
+            search = search_scope(binder, scope, path, path->count - 1);
+        else
+            search.field = find_unqualified(binder, scope, name);
+        if (!search.field && search.tables == 1)
+            search.field = row_id_of(binder, search.table, name);
+        if (search.field) {
+            bind_to_field(binder, column, search.field, scope);
+            return true;
+        }
+        if (search.table && !follows(binder, NAMES_REPEAT))
+            return false;
+    }
+    return path->count == 1 && follows(binder, NAMES_WHOLE_ROWS) &&
+           bind_whole_row(binder, column, innermost);
+}
+
+static SqlSourceList nameable_sources(Binder *binder, const Scope *scope)
+{
+    SqlSourceList sources = {0};
+    for (; scope; scope = scope->outer)
+        VEC_EACH (source, scope->sources)
+            add_nameable(binder, &sources, source);
+    return sources;
+}
+
+/* Fails if the first `count` parts of `path` name no table. */
+static void refuse_unknown_table(Binder *binder, const SqlNames *path, size_t count,
+                                 const SqlSourceList *sources)
+{
+    SqlName name = path->items[count - 1];
+    StringList names = {0};
+    const char *hint = NULL;
+    VEC_EACH (source, *sources) {
+        if (is_named(binder, source, path, count))
+            return;
+        if (sql_source_name(source))
+            VEC_PUSH(binder->arena, &names,
+                     sql_quote_name(binder->arena, binder->dialect, sql_source_name(source)));
+        if (source->relation && source->alias.text &&
+            same_name(binder, source->relation->name, name.text))
+            hint = arena_printf(binder->arena, "Use its alias, %s.", names.items[names.count - 1]);
+    }
+    if (!hint)
+        hint = text_suggest(binder->arena, name.text, &names, "tables here");
+    bind_fail(binder, ERROR_UNKNOWN_NAME, path->items[0].offset, text_or(hint, "Add it to FROM."),
+              "no table here is called \"%s\"",
+              bind_spell(binder, &(SqlNames){path->items, count, 0}));
+}
+
+static bool is_worth_offering(const SqlField *field)
+{
+    return !field->hidden && !(field->column && !column_is_readable(field->column));
+}
+
+static const char *hint_for_column(Binder *binder, const SqlNames *path,
+                                   const SqlSourceList *sources, const Scope *scope)
+{
+    const char *wanted = sql_last_name(path);
+    StringList names = {0};
+    StringList elsewhere = {0};
+    VEC_EACH (source, *sources) {
+        bool is_meant = path->count == 1 || is_named(binder, source, path, path->count - 1);
+        VEC_EACH (field, source->fields) {
+            if (is_worth_offering(field) && is_meant)
+                VEC_PUSH(binder->arena, &names,
+                         sql_quote_name(binder->arena, binder->dialect, field->name));
+            else if (is_worth_offering(field) && same_name(binder, field->name, wanted))
+                VEC_PUSH(binder->arena, &elsewhere, qualified_name(binder, field));
+        }
+    }
+    if (elsewhere.count)
+        return arena_printf(binder->arena, "Did you mean %s?",
+                            text_join(binder->arena, &elsewhere, " or "));
+    if (path->count == 1 && find_alias(binder, scope->query, path->items[0]))
+        return "An alias cannot be used here. Repeat its expression.";
+    return text_or(text_suggest(binder->arena, wanted, &names, "columns"),
+                   "Add its table to FROM.");
+}
+
+void bind_column(Binder *binder, SqlExpr *column, const Scope *scope)
+{
+    if (bind_try_column(binder, column, scope) || binder->failed)
+        return;
+    const SqlNames *path = &column->path;
+    SqlSourceList sources = nameable_sources(binder, scope);
+    if (path->count > 1)
+        refuse_unknown_table(binder, path, path->count - 1, &sources);
+    const char *hint = hint_for_column(binder, path, &sources, scope);
+    if (path->count == 1 && path->items[0].quoted)
+        hint = arena_printf(binder->arena, "%s Text goes in single quotes.", hint);
+    bind_fail(binder, ERROR_UNKNOWN_NAME, column->offset, hint, "unknown column \"%s\"",
+              bind_spell(binder, path));
+}
+
+const SqlFieldList *bind_star(Binder *binder, SqlExpr *star, const Scope *scope)
+{
+    if (star->path.count == 0) {
+        if (!scope->query->from)
+            bind_fail(binder, ERROR_SYNTAX, star->offset, "Add a FROM clause.",
+                      "\"*\" has no table");
+        return binder->failed ? NULL : &scope->query->from->fields;
+    }
+    const SqlFieldList *fields = bind_whole_row(binder, star, scope);
+    if (!fields && !binder->failed) {
+        SqlSourceList sources = nameable_sources(binder, scope);
+        refuse_unknown_table(binder, &star->path, star->path.count, &sources);
+    }
+    return fields;
+}

@@ -1,0 +1,117 @@
+/* What the binder's files share.
+ *
+ *   binder.c      the entry points, errors and views
+ *   bind_query.c  select lists, set operations, ORDER BY and GROUP BY
+ *   bind_with.c   common table expressions
+ *   bind_from.c   tables, subqueries and functions in FROM
+ *   bind_join.c   joins
+ *   bind_name.c   column names
+ *   bind_expr.c   expressions and calls
+ *   bind_clock.c  readings of the present
+ *   infer.c       types and nullability
+ *
+ * As in the parser, the first error is recorded and the rest of the work winds down by itself. */
+#pragma once
+
+#include "base/text.h"
+#include "sql/binder.h"
+#include "sql/build.h"
+
+/* The names that an expression can see: those of `sources`, and then those of `outer`.
+ *
+ *   SELECT (SELECT max(b) FROM u WHERE u.k = t.k) FROM t     {u} inside {t}
+ *   SELECT * FROM t, (SELECT 1 FROM u) AS d                  {u} alone
+ *   SELECT * FROM t, LATERAL (SELECT 1 FROM u) AS d          {u} inside {t} */
+typedef struct Scope {
+    const struct Scope *outer;
+    SqlQuery *query;
+    SqlSourceList sources;
+    bool sees_aliases;
+} Scope;
+
+/* The CTEs of one WITH clause. */
+typedef struct WithFrame {
+    struct WithFrame *outer;
+    SqlQuery *query;
+    const Scope *scope; /* what their bodies can see */
+    size_t visible;     /* how many of them may be named */
+} WithFrame;
+
+typedef struct {
+    SqlBinding *binding;
+    Arena *arena;
+    const SqlDialect *dialect;
+    const char *source;
+    bool in_view;
+    SqlQuery *query; /* the innermost one being bound */
+    WithFrame *with;
+    unsigned depth;
+    size_t work, fields_made;
+    bool failed;
+    Error *error;
+} Binder;
+
+static inline bool follows(const Binder *binder, unsigned rule)
+{
+    return binder->dialect->names & rule;
+}
+
+static inline bool same_name(const Binder *binder, const char *a, const char *b)
+{
+    return sql_names_match(binder->dialect, a, b);
+}
+
+/* Records an error, unless there is one already. */
+void bind_fail(Binder *binder, ErrorCode code, uint32_t offset, const char *hint,
+               const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Counts steps against a bound on the whole job. Returns false once the binder has failed. */
+bool bind_spend(Binder *binder, size_t steps);
+
+/* Bracket each step of a recursion; enter returns false when it must not be taken. */
+bool bind_enter(Binder *binder, uint32_t offset);
+void bind_leave(Binder *binder);
+
+/* Appends a new field to `fields`, which belong to `source` or, when that is NULL, to a query. */
+SqlField *bind_add_field(Binder *binder, SqlFieldList *fields, SqlSource *source, const char *name);
+/* The same, taking its name, type and value from `input`. */
+SqlField *bind_pass_field(Binder *binder, SqlFieldList *fields, SqlSource *source, SqlField *input);
+
+/* A dotted name as the user would write it, for messages. */
+const char *bind_spell(const Binder *binder, const SqlNames *path);
+
+SqlQuery *bind_view(Binder *binder, const Relation *view);
+
+void bind_query(Binder *binder, SqlQuery *query, const Scope *outer);
+
+/* Makes the query's CTEs visible through `frame`, and binds them. The caller restores `with`. */
+void bind_with(Binder *binder, WithFrame *frame, SqlQuery *query, const Scope *outer);
+/* If the table names a CTE, binds it as that and returns true. */
+bool bind_cte_reference(Binder *binder, SqlSource *table, const Scope *outer);
+void bind_add_cte_names(Binder *binder, StringList *names);
+
+/* `left` holds what stands to the left of the source in its FROM clause. */
+void bind_source(Binder *binder, SqlSource *source, const Scope *left);
+void bind_join(Binder *binder, SqlSource *join, const Scope *left);
+/* For dialects whose ON clauses see the whole FROM clause. */
+void bind_late_conditions(Binder *binder, SqlSource *source, const Scope *scope);
+
+/* The field called `name` among `fields`, or NULL. Fails if there are two. */
+SqlField *bind_find_field(Binder *binder, const SqlFieldList *fields, SqlName name);
+/* Makes `expr` refer to `field`, or to a whole row, found in `scope`. */
+void bind_to_field(Binder *binder, SqlExpr *expr, SqlField *field, const Scope *scope);
+bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *scope);
+void bind_column(Binder *binder, SqlExpr *column, const Scope *scope);
+/* The fields that `*` or `table.*` stands for; NULL on failure. */
+const SqlFieldList *bind_star(Binder *binder, SqlExpr *star, const Scope *scope);
+
+/* `expr` may be NULL. */
+void bind_expr(Binder *binder, SqlExpr *expr, const Scope *scope);
+void bind_exprs(Binder *binder, const SqlExprList *exprs, const Scope *scope);
+void bind_window(Binder *binder, SqlWindow *window, const Scope *scope);
+void bind_type_name(Binder *binder, const SqlTypeName *type);
+
+/* Each takes a node whose children are bound. */
+void bind_clock(Binder *binder, SqlExpr *expr);
+void infer_expr(const Binder *binder, SqlExpr *expr);
+DataType infer_named_type(const Binder *binder, const SqlTypeName *type);

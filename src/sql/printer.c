@@ -1,0 +1,107 @@
+#include "sql/printer_internal.h"
+
+/* Words that a dialect may allow as names, but that mean something else in some position. */
+static const char CONTEXT_WORDS[] =
+    "cast cross current_date current_time current_timestamp false full indexed inner left natural "
+    "outer raise right true window with";
+
+void print_quoted(Printer *printer, const char *text, char quote)
+{
+    g_string_append_c(printer->out, quote);
+    for (; *text; text++) {
+        if (*text == quote)
+            g_string_append_c(printer->out, quote);
+        g_string_append_c(printer->out, *text);
+    }
+    g_string_append_c(printer->out, quote);
+}
+
+static bool is_plain_word(const SqlDialect *dialect, const char *name)
+{
+    bool any_case = dialect->names & NAMES_IGNORE_CASE;
+    for (const char *c = name; *c; c++)
+        if (!(g_ascii_islower(*c) || *c == '_' || (any_case && g_ascii_isupper(*c)) ||
+              (c > name && g_ascii_isdigit(*c))))
+            return false;
+    return *name;
+}
+
+void print_name(Printer *printer, SqlName name)
+{
+    if (name.quoted || !is_plain_word(printer->dialect, name.text) ||
+        sql_is_reserved(printer->dialect, name.text) || text_in_words(name.text, CONTEXT_WORDS))
+        print_quoted(printer, name.text, '"');
+    else
+        put(printer, name.text);
+}
+
+void print_keyword_name(Printer *printer, SqlName name)
+{
+    if (name.quoted || !is_plain_word(printer->dialect, name.text)) {
+        print_quoted(printer, name.text, '"');
+        return;
+    }
+    for (const char *c = name.text; *c; c++)
+        g_string_append_c(printer->out, g_ascii_toupper(*c));
+}
+
+void print_names(Printer *printer, const SqlNames *names, const char *separator)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        put(printer, i ? separator : "");
+        print_name(printer, names->items[i]);
+    }
+}
+
+void print_type(Printer *printer, const SqlTypeName *type)
+{
+    if (type->schema.text) {
+        print_name(printer, type->schema);
+        put(printer, ".");
+    }
+    print_keyword_name(printer, type->name);
+    put(printer, type->modifiers);
+}
+
+static Printer new_printer(Arena *arena, const SqlDialect *dialect)
+{
+    return (Printer){.out = arena_string(arena), .dialect = dialect};
+}
+
+const char *sql_print(Arena *arena, const SqlDialect *dialect, const SqlQuery *query,
+                      GDateTime *clock)
+{
+    Printer printer = new_printer(arena, dialect);
+    printer.clock = clock;
+    print_query(&printer, query);
+    return printer.out->str;
+}
+
+const char *sql_print_expr(Arena *arena, const SqlDialect *dialect, const SqlExpr *expr)
+{
+    Printer printer = new_printer(arena, dialect);
+    print_expr(&printer, expr);
+    return printer.out->str;
+}
+
+const char *sql_quote_name(Arena *arena, const SqlDialect *dialect, const char *name)
+{
+    Printer printer = new_printer(arena, dialect);
+    print_name(&printer, (SqlName){.text = name});
+    return printer.out->str;
+}
+
+const char *sql_quote_relation(Arena *arena, const SqlDialect *dialect, const Relation *relation)
+{
+    const char *name = sql_quote_name(arena, dialect, relation->name);
+    if (!relation->needs_schema)
+        return name;
+    return arena_printf(arena, "%s.%s", sql_quote_name(arena, dialect, relation->schema), name);
+}
+
+const char *sql_quote_string(Arena *arena, const char *text)
+{
+    Printer printer = new_printer(arena, NULL);
+    print_quoted(&printer, text, '\'');
+    return printer.out->str;
+}

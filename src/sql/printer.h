@@ -1,0 +1,20 @@
+/* Writes a tree as SQL. This text, never the original, is what an engine runs: it has no comments,
+ * one way of quoting, and parentheses wherever the engine could otherwise read another tree. */
+#pragma once
+
+#include "sql/tree.h"
+
+/* With a `clock`, each bound reading of the present is written as that moment; it may be NULL. */
+const char *sql_print(Arena *arena, const SqlDialect *dialect, const SqlQuery *query,
+                      GDateTime *clock);
+
+/* An expression on one line. */
+const char *sql_print_expr(Arena *arena, const SqlDialect *dialect, const SqlExpr *expr);
+
+/* A catalog name, in quotes if the dialect needs them. */
+const char *sql_quote_name(Arena *arena, const SqlDialect *dialect, const char *name);
+
+/* A relation's name, with its schema if it needs one. */
+const char *sql_quote_relation(Arena *arena, const SqlDialect *dialect, const Relation *relation);
+
+const char *sql_quote_string(Arena *arena, const char *text);
