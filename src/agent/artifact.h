@@ -1,0 +1,33 @@
+/* Everything that a question may know and do: the scope, definitions and policy over one database.
+ * Immutable once built, and shared between threads. */
+#pragma once
+
+#include "db/database.h"
+#include "guard/scope.h"
+#include "semantic/model.h"
+
+typedef struct {
+    size_t max_rows, max_bytes;
+    double timeout_seconds; /* of one query */
+    unsigned max_repairs;
+} Policy;
+
+typedef struct {
+    const char *digest; /* of what is in scope and what it means */
+    const char *zone;
+    const SqlDialect *dialect;
+    const Catalog *catalog;
+    Guard guard;
+    SemanticModel semantics; /* only the definitions that policy lets a model see */
+    Policy policy;
+} Artifact;
+
+typedef struct {
+    VEC(const YamlNode *) semantic_models; /* must outlive the artifact */
+    ScopeRules scope;
+} ArtifactSources;
+
+/* The implicit artifact over a whole connection, in `arena`. */
+const Artifact *artifact_over_database(Arena *arena, Database *database,
+                                       const ArtifactSources *sources, const Task *task,
+                                       Error *error);

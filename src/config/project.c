@@ -1,0 +1,224 @@
+#include "config/project.h"
+
+#include "base/file.h"
+#include "base/record.h"
+#include "base/text.h"
+
+static const char FILE_NAME[] = "querent.yaml";
+
+typedef struct {
+    const YamlNode *node, *version, *name, *llm, *connections;
+} ProjectFile;
+
+static const RecordShape PROJECT = {"a project", sizeof(ProjectFile),
+                                    (const RecordKey[]){
+                                        {RECORD_KEY(ProjectFile, connections, RECORD_NODE)},
+                                        {RECORD_KEY(ProjectFile, llm, RECORD_NODE)},
+                                        {RECORD_KEY(ProjectFile, name, RECORD_NODE)},
+                                        {RECORD_KEY(ProjectFile, version, RECORD_NODE)},
+                                        {0},
+                                    }};
+
+static const RecordShape MODEL = {"the model settings", sizeof(ModelSettings),
+                                  (const RecordKey[]){
+                                      {RECORD_KEY(ModelSettings, provider, RECORD_TEXT)},
+                                      {RECORD_KEY(ModelSettings, model, RECORD_TEXT)},
+                                      {RECORD_KEY(ModelSettings, base_url, RECORD_TEXT)},
+                                      {RECORD_KEY(ModelSettings, api_key, RECORD_TEXT)},
+                                      {RECORD_KEY(ModelSettings, temperature, RECORD_NUMBER)},
+                                      {RECORD_KEY(ModelSettings, max_tokens, RECORD_NUMBER)},
+                                      {0},
+                                  }};
+
+typedef struct {
+    const YamlNode *node;
+    const char *url, *type, *database_path, *host, *port, *database, *user, *password, *sslmode,
+        *schema;
+    const char *access;
+    bool read_only, direct;
+} ConnectionFile;
+
+static const RecordShape CONNECTION = {"a connection", sizeof(ConnectionFile),
+                                       (const RecordKey[]){
+                                           {RECORD_KEY(ConnectionFile, url, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, type, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, database_path, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, host, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, port, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, database, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, user, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, password, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, sslmode, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, schema, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, access, RECORD_TEXT)},
+                                           {RECORD_KEY(ConnectionFile, read_only, RECORD_BOOL)},
+                                           {RECORD_KEY(ConnectionFile, direct, RECORD_BOOL)},
+                                           {0},
+                                       }};
+
+static const char *nearest_project(Arena *arena)
+{
+    for (const char *folder = arena_adopt(arena, g_get_current_dir());;) {
+        if (file_exists(file_join(arena, folder, FILE_NAME)))
+            return folder;
+        const char *parent = arena_adopt(arena, g_path_get_dirname(folder));
+        if (text_equal(parent, folder))
+            return NULL;
+        folder = parent;
+    }
+}
+
+static bool check_file(const Project *project, Error *error)
+{
+    ProjectFile file = {0};
+    if (!record_read(&file, &PROJECT, project->root, &(RecordReader){.arena = project->arena},
+                     error) ||
+        (file.llm && !record_check_keys(&MODEL, file.llm, error)))
+        return false;
+    if (file.connections && file.connections->kind != YAML_MAP)
+        return yaml_fail(file.connections, error,
+                         "\"connections\" must map each name to its settings");
+    for (size_t i = 0; file.connections && i < file.connections->pairs.count; i++)
+        if (!record_check_keys(&CONNECTION, file.connections->pairs.items[i].value, error))
+            return false;
+    return true;
+}
+
+bool project_load(Project *out, Arena *arena, const char *folder, bool may_be_new, Error *error)
+{
+    *out = (Project){.arena = arena, .environment = {.arena = arena}};
+    out->folder =
+        folder ? arena_adopt(arena, g_canonicalize_filename(folder, NULL)) : nearest_project(arena);
+    if (!out->folder && may_be_new)
+        out->folder = arena_adopt(arena, g_get_current_dir());
+    if (!out->folder)
+        return true;
+    out->path = file_join(arena, out->folder, FILE_NAME);
+    if (!environment_load(&out->environment, file_join(arena, out->folder, ".env"), error))
+        return false;
+    if (file_exists(out->path))
+        return (out->root = yaml_file_load(arena, out->path, error)) && check_file(out, error);
+    if (may_be_new)
+        return true;
+    error_set(error, ERROR_CONFIG, "there is no %s in \"%s\"", FILE_NAME, out->folder);
+    return error_hint(error, "Create one with: querent connect DATABASE");
+}
+
+static RecordReader expanding_reader(const Project *project)
+{
+    return (RecordReader){project->arena, environment_expand, &project->environment};
+}
+
+/* Splits "provider:name". The path of a GGUF file stands for "local:" and itself. */
+static void name_model(ModelSettings *settings, Arena *arena, const char *spec)
+{
+    size_t length = strcspn(spec, ":");
+    bool is_path = !spec[length] && g_str_has_suffix(spec, ".gguf");
+    settings->provider = is_path ? "local" : arena_strndup(arena, spec, length);
+    settings->model = is_path ? spec : text_or(spec + length + (spec[length] == ':'), NULL);
+}
+
+bool project_model(ModelSettings *out, const Project *project, const char *spec, Error *error)
+{
+    const YamlNode *node = yaml_get(project->root, "llm");
+    RecordReader reader = expanding_reader(project);
+    ModelSettings own = {.temperature = -1};
+    *out = own;
+    bool is_readable = !node || record_read(&own, &MODEL, node, &reader, error);
+    if (!own.provider)
+        name_model(&own, project->arena, text_or(own.model, "local"));
+    name_model(out, project->arena, text_or(spec, own.provider));
+    if (!text_equal_folded(out->provider, own.provider))
+        return true;
+    own.model = text_or(out->model, own.model);
+    *out = own;
+    return is_readable;
+}
+
+StringList project_connection_names(const Project *project)
+{
+    StringList names = {0};
+    const YamlNode *connections = yaml_get(project->root, "connections");
+    for (size_t i = 0; connections && i < connections->pairs.count; i++)
+        VEC_PUSH(project->arena, &names, connections->pairs.items[i].key->text);
+    return names;
+}
+
+static void add_parameter(GString *url, const char *name, const char *value)
+{
+    if (value) {
+        g_string_append_printf(url, "%c%s=", strchr(url->str, '?') ? '&' : '?', name);
+        g_string_append_uri_escaped(url, value, NULL, FALSE);
+    }
+}
+
+static const char *url_from_fields(Arena *arena, const ConnectionFile *file)
+{
+    if (text_equal_folded(file->type, "sqlite"))
+        return text_or(file->database_path, file->database);
+    GString *url = arena_string(arena);
+    g_string_printf(url, "%s:///", file->type);
+    g_string_append_uri_escaped(url, text_or(file->database, ""), NULL, FALSE);
+    add_parameter(url, "host", file->host);
+    add_parameter(url, "port", file->port);
+    add_parameter(url, "user", file->user);
+    add_parameter(url, "sslmode", file->sslmode);
+    add_parameter(url, "options",
+                  file->schema ? arena_printf(arena, "-csearch_path=%s", file->schema) : NULL);
+    return url->str;
+}
+
+static bool read_connection(ConnectionSettings *out, const Project *project, const YamlPair *entry,
+                            Error *error)
+{
+    ConnectionFile file = {.read_only = true};
+    RecordReader reader = expanding_reader(project);
+    if (!record_read(&file, &CONNECTION, entry->value, &reader, error))
+        return false;
+    if (!file.read_only || (file.access && !text_equal(file.access, "read_only"))) {
+        yaml_fail(entry->key, error, "connection \"%s\" asks for write access", entry->key->text);
+        return error_hint(error, "Querent only reads. Set \"access: read_only\".");
+    }
+    bool has_fields = file.database_path || file.host || file.port || file.database || file.user ||
+                      file.sslmode || file.schema;
+    *out = (ConnectionSettings){entry->key->text, file.url, file.password, file.direct};
+    if (!file.url && file.type)
+        out->url = url_from_fields(project->arena, &file);
+    if (out->url && !(file.url && has_fields))
+        return true;
+    yaml_fail(entry->key, error, "connection \"%s\" must say in one way where its database is",
+              entry->key->text);
+    return error_hint(
+        error,
+        "Give either \"url\", or \"type\" with \"database_path\" or \"host\" and \"database\".");
+}
+
+bool project_connection(ConnectionSettings *out, const Project *project, const char *name,
+                        Error *error)
+{
+    StringList names = project_connection_names(project);
+    const char *wanted = name ? name : names.count == 1 ? names.items[0] : "default";
+    const YamlPair *entry = yaml_find(yaml_get(project->root, "connections"), wanted);
+    if (entry)
+        return read_connection(out, project, entry, error);
+    if (names.count == 0) {
+        error_set(error, ERROR_CONFIG,
+                  name ? "there is no connection \"%s\"" : "no database is given%s",
+                  text_or(name, ""));
+        return error_hint(
+            error,
+            "%sPass --db FILE or --db URL, or save a connection with: querent connect DATABASE",
+            name ? "A question or query of several words needs quotes. " : "");
+    }
+    if (name)
+        error_set(error, ERROR_CONFIG, "there is no connection \"%s\"", name);
+    else
+        error_set(error, ERROR_USAGE, "the project has several connections, and none is named");
+    return error_hint(error, "%s", text_suggest(project->arena, wanted, &names, "connections"));
+}
+
+const char *project_state_folder(const Project *project)
+{
+    return project->root ? file_join(project->arena, project->folder, ".querent")
+                         : file_home(project->arena, FOLDER_STATE);
+}

@@ -1,0 +1,77 @@
+#include "query/query.h"
+
+#include "query/present.h"
+#include "sql/printer.h"
+
+enum { PEEK_BYTES = 8 << 20 };
+
+bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error)
+{
+    Arena *arena = request->task.arena;
+    *out = (Statement){.tree = guard_admit(arena, &request->artifact->guard, sql, error)};
+    if (out->tree)
+        out->sql = sql_print(arena, request->artifact->dialect, out->tree, request->now);
+    return out->tree != NULL;
+}
+
+static bool run(RowSink *sink, const Request *request, const Statement *statement, Error *error)
+{
+    if (!task_check(&request->task, "the query", error))
+        return false;
+    if (atomic_fetch_add(&request->spending->statements, 1) >= request->max_statements) {
+        atomic_fetch_sub(&request->spending->statements, 1);
+        error_set(error, ERROR_BUDGET, "the request has used its budget of %u statements",
+                  request->max_statements);
+        return error_hint(error, "Ask a narrower question.");
+    }
+    int64_t start = g_get_monotonic_time();
+    bool ran = database_run(request->database, statement->sql, sink, &request->task, error);
+    atomic_fetch_add(&request->spending->query_microseconds, g_get_monotonic_time() - start);
+    if (!ran && error->code == ERROR_DATABASE && !*error->hint)
+        error_hint(error, "%s rejected the query. Correct it, and try again.",
+                   request->artifact->dialect->title);
+    return ran;
+}
+
+static Request within(const Request *request, double seconds)
+{
+    Request bounded = *request;
+    bounded.task = task_within(&request->task, seconds);
+    return bounded;
+}
+
+bool query_stream(RowSink *sink, const Request *request, const Statement *statement, Error *error)
+{
+    Presenter presenter = presenter_new(request->task.arena, statement->tree, sink);
+    return run(&presenter.sink, request, statement, error);
+}
+
+bool query_fetch(ResultSet *out, const Request *request, const Statement *statement, Error *error)
+{
+    const Policy *policy = &request->policy;
+    Request bounded = within(request, policy->timeout_seconds);
+    ResultCollector collector =
+        result_collector(request->task.arena, policy->max_rows, policy->max_bytes);
+    if (query_stream(&collector.sink, &bounded, statement, error)) {
+        *out = collector.result;
+        present_settle_types(out);
+        return true;
+    }
+    if (error->code == ERROR_TIMEOUT && task_should_stop(&bounded.task) &&
+        !task_should_stop(&request->task)) {
+        error_set(error, ERROR_TIMEOUT, "the query was stopped at its limit of %g s",
+                  policy->timeout_seconds);
+        error_hint(error, "Narrow it, or allow more time with --timeout.");
+    }
+    return false;
+}
+
+bool query_peek(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
+                double seconds, Error *error)
+{
+    Request bounded = within(request, MIN(seconds, request->policy.timeout_seconds));
+    ResultCollector collector = result_collector(request->task.arena, max_rows, PEEK_BYTES);
+    bool ran = run(&collector.sink, &bounded, statement, error);
+    *out = collector.result;
+    return ran;
+}

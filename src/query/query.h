@@ -1,0 +1,24 @@
+/* The one door to a database. All SQL, whether a person's, a model's or Querent's own, is guarded,
+ * printed afresh and counted against the request's budget here. Results are in the request's arena.
+ */
+#pragma once
+
+#include "query/request.h"
+
+typedef struct {
+    SqlQuery *tree;  /* bound */
+    const char *sql; /* what the engine is sent */
+} Statement;
+
+/* The only way to a Statement. */
+bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error);
+
+/* Runs a statement for a reader, within the policy's limits of rows, bytes and time. */
+bool query_fetch(ResultSet *out, const Request *request, const Statement *statement, Error *error);
+
+/* Like query_fetch, but gives every row to `sink`, and sets no limit on time but the task's. */
+bool query_stream(RowSink *sink, const Request *request, const Statement *statement, Error *error);
+
+/* Runs a small query of Querent's own, such as a sample. Values come just as they are stored. */
+bool query_peek(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
+                double seconds, Error *error);

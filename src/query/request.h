@@ -1,0 +1,22 @@
+/* The context of one operation, passed to everything that works for it. Copy it, with another arena
+ * in its task, for work on another thread. */
+#pragma once
+
+#include "agent/artifact.h"
+
+/* What the request has used of its budget. Shared by its threads. */
+typedef struct {
+    atomic_uint statements;
+    atomic_llong query_microseconds;
+} Spending;
+
+typedef struct {
+    Task task;
+    const char *caller;
+    const Artifact *artifact;
+    Database *database;
+    GDateTime *now;
+    Policy policy; /* the artifact's, with the caller's own limits */
+    unsigned max_statements;
+    Spending *spending;
+} Request;

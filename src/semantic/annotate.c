@@ -1,0 +1,89 @@
+/* Lays a semantic model over the catalog that it describes. */
+#include "semantic/model.h"
+
+#include "base/text.h"
+
+static Relation *find_table(const Catalog *catalog, const TableNotes *table, Error *error)
+{
+    Arena *arena = catalog->arena;
+    Relation *relation = catalog_find(catalog, table->name);
+    StringList names = {0};
+    /* A bare name that fits several schemas, none on the search path, could protect the wrong
+     * table. */
+    for (const Relation *other =
+             relation && relation->needs_schema ? catalog_namesakes(catalog, table->name) : NULL;
+         other; other = other->namesake)
+        VEC_PUSH(arena, &names, relation_label(arena, other));
+    if (names.count > 1) {
+        yaml_fail(table->node, error, "table \"%s\" is in several schemas", table->name);
+        error_hint(error, "Write %s.", text_join(arena, &names, " or "));
+        return NULL;
+    }
+    if (relation)
+        return relation;
+    VEC_EACH (other, catalog->relations)
+        if (relation_in_scope(other))
+            VEC_PUSH(arena, &names, relation_label(arena, other));
+    yaml_fail(table->node, error, "the database has no table \"%s\"", table->name);
+    error_hint(error, "%s", text_suggest(arena, table->name, &names, "tables"));
+    return NULL;
+}
+
+static Column *find_column(Arena *arena, const Relation *relation, const char *name,
+                           const YamlNode *node, Error *error)
+{
+    Column *column = relation_find_column(relation, name);
+    if (column)
+        return column;
+    StringList names = {0};
+    VEC_EACH (other, relation->columns)
+        VEC_PUSH(arena, &names, other->name);
+    yaml_fail(node, error, "table \"%s\" has no column \"%s\"", relation->name, name);
+    error_hint(error, "%s", text_suggest(arena, name, &names, "columns"));
+    return NULL;
+}
+
+static void annotate_column(Arena *arena, Column *column, const ColumnNotes *notes)
+{
+    column->description = text_or(notes->description, column->description);
+    column->sensitive |= notes->sensitive;
+    if (notes->valid_values.count)
+        column->valid_values = notes->valid_values;
+    VEC_EACH (alias, notes->aliases)
+        VEC_PUSH(arena, &column->aliases, alias);
+}
+
+static bool annotate_table(Arena *arena, Relation *relation, const TableNotes *table, Error *error)
+{
+    relation->description = text_or(table->description, relation->description);
+    VEC_EACH (alias, table->aliases)
+        VEC_PUSH(arena, &relation->aliases, alias);
+    VEC_EACH (notes, table->columns) {
+        Column *column = find_column(arena, relation, notes->name, notes->node, error);
+        if (!column)
+            return false;
+        annotate_column(arena, column, notes);
+    }
+    ColumnList key = {0};
+    VEC_EACH (name, table->primary_key) {
+        Column *column = find_column(arena, relation, name, table->node, error);
+        if (!column)
+            return false;
+        VEC_PUSH(arena, &key, column);
+    }
+    if (key.count) {
+        relation->primary_key = key;
+        VEC_PUSH(arena, &relation->unique_keys, key);
+    }
+    return true;
+}
+
+bool semantic_annotate(const SemanticModel *model, Catalog *catalog, Error *error)
+{
+    VEC_EACH (table, model->tables) {
+        Relation *relation = find_table(catalog, table, error);
+        if (!relation || !annotate_table(catalog->arena, relation, table, error))
+            return false;
+    }
+    return true;
+}
