@@ -1,0 +1,26 @@
+/* The way of a question, and of SQL that a person wrote. Each fills in an Answer, whatever happens.
+ */
+#pragma once
+
+#include "analyst/answer.h"
+#include "store/store.h"
+
+typedef struct {
+    const char *question; /* may be NULL with `choose` */
+    const char *choose;   /* the id of an offered reading, or NULL */
+    Llm *llm;             /* NULL permits only what needs no model */
+    Store *store;
+} Inquiry;
+
+/* Whether there is a question, within the limit. It must pass this before it is asked. */
+bool analyst_check_inquiry(const Inquiry *inquiry, Error *error);
+
+void analyst_ask(Answer *answer, const Request *request, const Inquiry *inquiry);
+
+void analyst_run_sql(Answer *answer, const Request *request, const char *sql);
+
+/* The guard alone; nothing is run. */
+void analyst_check_sql(Answer *answer, const Request *request, const char *sql);
+
+/* The parser alone, for when there is no database. */
+void analyst_check_syntax(Answer *answer, Arena *arena, const SqlDialect *dialect, const char *sql);

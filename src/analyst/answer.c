@@ -1,0 +1,24 @@
+#include "analyst/answer.h"
+
+void answer_fail(Answer *answer, const Error *error)
+{
+    answer->error = *error;
+    answer->status =
+        error_exit_status(error->code) == EXIT_REFUSED ? STATUS_REFUSED : STATUS_FAILED;
+    answer->result = (ResultSet){0};
+}
+
+ExitStatus answer_exit_status(const Answer *answer)
+{
+    return answer->status == STATUS_CLARIFY ? EXIT_REFUSED : error_exit_status(answer->error.code);
+}
+
+const char *answer_status_name(AnswerStatus status)
+{
+    static const char *const names[] = {[STATUS_FAILED] = "failed",
+                                        [STATUS_REFUSED] = "refused",
+                                        [STATUS_CLARIFY] = "clarify",
+                                        [STATUS_ANSWERED] = "answered",
+                                        [STATUS_VALID] = "valid"};
+    return names[status];
+}

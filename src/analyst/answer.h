@@ -1,0 +1,50 @@
+/* The answer document: what `ask`, `sql` and `check` give on every face, on failure too. */
+#pragma once
+
+#include "llm/llm.h"
+#include "query/query.h"
+
+typedef enum {
+    STATUS_FAILED,
+    STATUS_REFUSED,
+    STATUS_CLARIFY,
+    STATUS_ANSWERED,
+    STATUS_VALID
+} AnswerStatus;
+
+typedef struct {
+    const char *id;
+    const char *reading; /* in plain words */
+    const char *sql;     /* NULL if it has yet to be written */
+} Choice;
+
+typedef struct {
+    const char *model;
+    LlmUsage usage;
+    unsigned looks, repairs, statements;
+    double query_milliseconds, total_milliseconds;
+    const char *artifact_digest;
+} Receipt;
+
+typedef struct {
+    AnswerStatus status;
+    const char *question;
+    StringList assumptions;
+    const char *now, *zone; /* the clock that the answer was given by */
+    const char *written;    /* the caller's own SQL, to which an error's position refers */
+    Statement statement;
+    ResultSet result; /* without rows unless answered */
+    VEC(Choice) choices;
+    struct {
+        const char *path; /* NULL unless the rows were written to a file */
+        size_t rows;
+    } export;
+    Error error;
+    Receipt receipt;
+} Answer;
+
+/* Makes the answer a refusal or a failure, as the error's code implies, and takes its rows away. */
+void answer_fail(Answer *answer, const Error *error);
+
+ExitStatus answer_exit_status(const Answer *answer);
+const char *answer_status_name(AnswerStatus status);

@@ -1,0 +1,178 @@
+#include "analyst/attempt.h"
+
+#include "analyst/look.h"
+#include "analyst/reply.h"
+#include "base/calendar.h"
+#include "base/embedded.h"
+#include "base/text.h"
+
+enum { MOST_LOOKS = 4, MOST_REPEATS = 3, LONGEST_ECHO = 4000 };
+
+typedef struct {
+    Attempt *attempt;
+    const Request *request;
+    Arena *arena;
+    const Context *context;
+    const char *question;
+    LlmPrompt prompt;
+    StringList looks;
+} Dialogue;
+
+static void say(Dialogue *dialogue, LlmRole role, const char *text)
+{
+    VEC_PUSH(dialogue->arena, &dialogue->prompt.messages, (LlmMessage){role, text});
+}
+
+static void open_dialogue(Dialogue *dialogue)
+{
+    Arena *arena = dialogue->arena;
+    const SqlDialect *dialect = dialogue->request->artifact->dialect;
+    const char *rules =
+        embedded_fill(arena, arena_printf(arena, "analyst/prompts/%s.txt", dialect->name), NULL);
+    dialogue->prompt.schema = embedded_text("analyst/prompts/reply.json");
+    dialogue->prompt.system =
+        embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
+                      "dialect_rules", rules, "schema", dialogue->context->stable, NULL);
+    say(dialogue, ROLE_USER,
+        embedded_fill(arena, "analyst/prompts/question.txt", "today",
+                      calendar_format(arena, dialogue->request->now, "%A %F"), "context",
+                      dialogue->context->specific, "question", dialogue->question, NULL));
+}
+
+/* Each of the following returns whether the dialogue goes on. */
+
+static bool ask_for_repair(Dialogue *dialogue)
+{
+    Attempt *attempt = dialogue->attempt;
+    ErrorCode code = attempt->error.code;
+    bool is_the_models_fault = error_exit_status(code) == EXIT_REFUSED || code == ERROR_DATABASE ||
+                               code == ERROR_MODEL_REPLY;
+    if (!is_the_models_fault || attempt->repairs == dialogue->request->policy.max_repairs)
+        return false;
+    attempt->repairs++;
+    say(dialogue, ROLE_USER,
+        embedded_fill(dialogue->arena, "analyst/prompts/repair.txt", "problem",
+                      look_describe_error(dialogue->arena, &attempt->error), "question",
+                      dialogue->question, NULL));
+    return true;
+}
+
+/* A model has not seen the result, so a note with a number that is in neither the question nor the
+ * query holds a number that it made up. */
+static StringList without_invented_numbers(const Dialogue *dialogue, const StringList *notes,
+                                           const char *sql)
+{
+    StringList known = text_words(dialogue->arena,
+                                  arena_printf(dialogue->arena, "%s %s", dialogue->question, sql));
+    StringList kept = {0};
+    VEC_EACH (note, *notes) {
+        StringList words = text_words(dialogue->arena, note);
+        bool is_grounded = true;
+        VEC_EACH (word, words)
+            is_grounded &= !strpbrk(word, G_CSET_DIGITS) || text_list_has(&known, word);
+        if (is_grounded)
+            VEC_PUSH(dialogue->arena, &kept, note);
+    }
+    return kept;
+}
+
+static bool run_answer(Dialogue *dialogue, const ModelReply *reply)
+{
+    Attempt *attempt = dialogue->attempt;
+    const Request *request = dialogue->request;
+    task_report(&request->task, (Progress){.text = "Running the query"});
+    if (!query_prepare(&attempt->statement, request, reply->sql, &attempt->error) ||
+        !query_fetch(&attempt->result, request, &attempt->statement, &attempt->error))
+        return ask_for_repair(dialogue);
+    attempt->outcome = ATTEMPT_RAN;
+    attempt->notes = without_invented_numbers(dialogue, &reply->notes, attempt->statement.sql);
+    return false;
+}
+
+static bool show(Dialogue *dialogue, const ModelReply *reply)
+{
+    Attempt *attempt = dialogue->attempt;
+    const char *wanted =
+        reply->action == ACTION_LOOK ? reply->sql : text_join(dialogue->arena, &reply->notes, " ");
+    size_t times = 1;
+    VEC_EACH (earlier, dialogue->looks)
+        times += text_equal(earlier, wanted);
+    if (times == MOST_REPEATS || attempt->looks == MOST_LOOKS) {
+        error_set(&attempt->error, ERROR_MODEL_REPLY,
+                  "the model kept looking at %s and never answered",
+                  times == MOST_REPEATS ? "the same thing" : "the data");
+        return false;
+    }
+    VEC_PUSH(dialogue->arena, &dialogue->looks, wanted);
+    task_report(&dialogue->request->task, (Progress){.text = "Looking at the data"});
+    const char *seen = reply->action == ACTION_LOOK
+                           ? look_at(dialogue->request, wanted, &attempt->error)
+                           : context_search(dialogue->request, dialogue->context, wanted);
+    if (!seen)
+        return false;
+    const char *advice = ++attempt->looks == MOST_LOOKS || times > 1
+                             ? "Do not look again. Answer, clarify or decline."
+                             : "Go on, in the same JSON form.";
+    say(dialogue, ROLE_USER,
+        embedded_fill(dialogue->arena, "analyst/prompts/seen.txt", "seen", seen, "advice", advice,
+                      "question", dialogue->question, NULL));
+    return true;
+}
+
+static bool act(Dialogue *dialogue, const ModelReply *reply)
+{
+    Attempt *attempt = dialogue->attempt;
+    switch (reply->action) {
+    case ACTION_ANSWER: return run_answer(dialogue, reply);
+    case ACTION_LOOK:
+    case ACTION_SEARCH: return show(dialogue, reply);
+    case ACTION_CLARIFY:
+        attempt->outcome = ATTEMPT_UNCLEAR;
+        attempt->notes = reply->notes;
+        return false;
+    case ACTION_DECLINE: break;
+    }
+    StringList reasons = without_invented_numbers(dialogue, &reply->notes, "");
+    error_set(&attempt->error, ERROR_DECLINED, "the model could not answer from this data%s%s",
+              reasons.count ? ": " : "", text_join(dialogue->arena, &reasons, " "));
+    return error_hint(&attempt->error, "See what the data holds with: querent describe");
+}
+
+static bool take_turn(Dialogue *dialogue, Llm *llm)
+{
+    Attempt *attempt = dialogue->attempt;
+    const Task *task = &dialogue->request->task;
+    task_report(task,
+                (Progress){.text = attempt->repairs ? "Repairing the query" : "Asking the model"});
+    const char *text = llm_complete(llm, &dialogue->prompt, &attempt->usage, task, &attempt->error);
+    if (!text)
+        return false;
+    bool is_echoable = strlen(text) <= LONGEST_ECHO && text[strspn(text, " \t\r\n")];
+    say(dialogue, ROLE_ASSISTANT,
+        is_echoable ? text
+                    : text_or(text_excerpt(dialogue->arena, text, LONGEST_ECHO), "(nothing)"));
+    ModelReply reply;
+    attempt->statement = (Statement){0};
+    if (!reply_read(&reply, dialogue->arena, dialogue->request->artifact->dialect, text,
+                    &attempt->error))
+        return ask_for_repair(dialogue);
+    return act(dialogue, &reply);
+}
+
+void attempt_question(Attempt *out, const Request *request, Llm *llm, const Context *context,
+                      const char *question)
+{
+    *out = (Attempt){.outcome = ATTEMPT_ENDED};
+    Dialogue dialogue = {.attempt = out,
+                         .request = request,
+                         .arena = request->task.arena,
+                         .context = context,
+                         .question = question};
+    open_dialogue(&dialogue);
+    while (take_turn(&dialogue, llm)) {
+    }
+    if (out->outcome != ATTEMPT_ENDED)
+        out->error = (Error){0};
+    else if (out->error.code == ERROR_MODEL_REPLY)
+        error_hint(&out->error, "Reword the question, or use a stronger model.");
+}

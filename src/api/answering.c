@@ -1,0 +1,82 @@
+/* The operations that give an answer document: ask, sql and check. */
+#include "api/handlers.h"
+
+#include "analyst/analyst.h"
+#include "api/export.h"
+
+static bool begin(Request *request, Answer *answer, const Call *call, Error *error)
+{
+    const char *output = call_text(call, "output");
+    if ((output && !export_check(output, call_text(call, "format"), error)) ||
+        !runtime_request(request, call->runtime, call_text(call, "database"), call->caller,
+                         &call->task, error))
+        return false;
+    const json_t *max_rows = json_object_get(call->arguments, "max_rows");
+    const json_t *timeout = json_object_get(call->arguments, "timeout");
+    if (max_rows)
+        request->policy.max_rows = (size_t)json_integer_value(max_rows);
+    if (timeout)
+        request->policy.timeout_seconds = json_number_value(timeout);
+    answer->now = arena_adopt(call->task.arena, g_date_time_format_iso8601(request->now));
+    answer->zone = request->artifact->zone;
+    answer->receipt.artifact_digest = request->artifact->digest;
+    return true;
+}
+
+static bool finish(Answer *answer, const Request *request, const Call *call, Error *error)
+{
+    const char *output = call_text(call, "output");
+    bool done = !output || answer->status != STATUS_ANSWERED ||
+                export_rows(answer, request, output, call_text(call, "format"), error);
+    answer->receipt.statements = request->spending->statements;
+    answer->receipt.query_milliseconds = (double)request->spending->query_microseconds / 1000;
+    return done;
+}
+
+bool handle_ask(Reply *reply, const Call *call, Error *error)
+{
+    Inquiry inquiry = {.question = call_text(call, "question"),
+                       .choose = call_text(call, "choose")};
+    Request request;
+    reply->answer->question = inquiry.question;
+    if (!analyst_check_inquiry(&inquiry, error) || !begin(&request, reply->answer, call, error) ||
+        !runtime_model(&inquiry.llm, call->runtime, error) ||
+        !(inquiry.store = runtime_store(call->runtime, error)))
+        return false;
+    analyst_ask(reply->answer, &request, &inquiry);
+    return finish(reply->answer, &request, call, error);
+}
+
+bool handle_sql(Reply *reply, const Call *call, Error *error)
+{
+    Request request;
+    reply->answer->written = call_text(call, "sql");
+    if (!begin(&request, reply->answer, call, error))
+        return false;
+    analyst_run_sql(reply->answer, &request, call_text(call, "sql"));
+    return finish(reply->answer, &request, call, error);
+}
+
+bool handle_check(Reply *reply, const Call *call, Error *error)
+{
+    const char *sql = call_text(call, "sql");
+    const char *dialect_name = call_text(call, "dialect");
+    const SqlDialect *dialect = dialect_name ? sql_dialect_named(dialect_name, error) : NULL;
+    reply->answer->written = sql;
+    if (dialect_name && !dialect)
+        return false;
+    if (dialect && !call_text(call, "database") && !runtime_settings(call->runtime)->db) {
+        analyst_check_syntax(reply->answer, call->task.arena, dialect, sql);
+        return true;
+    }
+    Request request;
+    if (!begin(&request, reply->answer, call, error))
+        return false;
+    if (dialect && dialect != request.artifact->dialect) {
+        error_set(error, ERROR_USAGE, "the database is %s, not %s",
+                  request.artifact->dialect->title, dialect->title);
+        return error_hint(error, "Leave out either --dialect or the database.");
+    }
+    analyst_check_sql(reply->answer, &request, sql);
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "api/document.h"
+
+#include "api/formats.h"
+#include "base/text.h"
+
+static void write_error(JsonWriter *writer, const Error *error)
+{
+    if (error->code == ERROR_NONE) {
+        json_put_literal(writer, "error", "null");
+        return;
+    }
+    json_open(writer, "error", '{');
+    json_put_text(writer, "code", error_code_name(error->code));
+    json_put_text(writer, "message", error->message);
+    json_put_text(writer, "hint", error->hint);
+    if (error->line) {
+        json_put_integer(writer, "line", error->line);
+        json_put_integer(writer, "column", error->column);
+    }
+    json_close(writer, '}');
+}
+
+static void write_receipt(JsonWriter *writer, const Receipt *receipt)
+{
+    json_open(writer, "receipt", '{');
+    json_put_text(writer, "model", receipt->model);
+    json_put_integer(writer, "model_calls", receipt->usage.calls);
+    json_put_integer(writer, "looks", receipt->looks);
+    json_put_integer(writer, "repairs", receipt->repairs);
+    json_put_integer(writer, "statements", receipt->statements);
+    json_open(writer, "tokens", '{');
+    json_put_integer(writer, "input", receipt->usage.input_tokens);
+    json_put_integer(writer, "cached", receipt->usage.cached_tokens);
+    json_put_integer(writer, "output", receipt->usage.output_tokens);
+    json_close(writer, '}');
+    json_open(writer, "timings_ms", '{');
+    json_put_fixed(writer, "model", receipt->usage.milliseconds, 2);
+    json_put_fixed(writer, "database", receipt->query_milliseconds, 2);
+    json_put_fixed(writer, "total", receipt->total_milliseconds, 2);
+    json_close(writer, '}');
+    json_put_text(writer, "artifact_digest", receipt->artifact_digest);
+    json_close(writer, '}');
+}
+
+static void write_interpretation(JsonWriter *writer, const Answer *answer)
+{
+    json_open(writer, "interpretation", '{');
+    json_put_strings(writer, "assumptions", &answer->assumptions);
+    json_put_text(writer, "now", answer->now);
+    json_put_text(writer, "time_zone", answer->zone);
+    json_close(writer, '}');
+}
+
+static void write_choices(JsonWriter *writer, const Answer *answer)
+{
+    json_open(writer, "choices", '[');
+    VEC_EACH (choice, answer->choices) {
+        json_open(writer, NULL, '{');
+        json_put_text(writer, "id", choice.id);
+        json_put_text(writer, "reading", choice.reading);
+        json_put_text(writer, "sql", choice.sql);
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+}
+
+void document_write_details(JsonWriter *writer, const Answer *answer)
+{
+    json_put_text(writer, "status", answer_status_name(answer->status));
+    json_put_text(writer, "route", "sql");
+    json_put_text(writer, "grade", "unchecked");
+    json_put_literal(writer, "confidence", "0");
+    json_put_text(writer, "question", answer->question);
+    write_interpretation(writer, answer);
+    json_put_text(writer, "sql", answer->statement.sql);
+    json_put_literal(writer, "findings", "[]");
+    write_choices(writer, answer);
+    json_put_literal(writer, "facts", "[]");
+    json_put_literal(writer, "summary", "null");
+    json_put_literal(writer, "claims", "[]");
+    json_put_literal(writer, "chart", "null");
+    write_error(writer, &answer->error);
+    write_receipt(writer, &answer->receipt);
+}
+
+static void write_answer(JsonWriter *writer, const Answer *answer)
+{
+    const ResultSet *result = &answer->result;
+    document_write_details(writer, answer);
+    if (answer->export.path) {
+        json_open(writer, "export", '{');
+        json_put_text(writer, "path", answer->export.path);
+        json_put_integer(writer, "rows", (int64_t)answer->export.rows);
+        json_close(writer, '}');
+    }
+    format_json_columns(writer, &result->columns);
+    json_open(writer, "rows", '[');
+    VEC_EACH (row, result->rows)
+        format_json_row(writer, row, result->columns.count);
+    json_close(writer, ']');
+    json_put_bool(writer, "truncated", result->truncated);
+}
+
+void document_write(GString *out, const Reply *reply)
+{
+    g_autoptr(Arena) arena = arena_new();
+    JsonWriter writer = {.out = out};
+    json_open(&writer, NULL, '{');
+    if (reply->answer) {
+        write_answer(&writer, reply->answer);
+    } else {
+        const char *key = NULL;
+        json_t *value = NULL;
+        json_put_text(&writer, "status", reply->error.code == ERROR_NONE ? "ok" : "failed");
+        json_object_foreach(reply->report, key, value)
+            json_put_literal(&writer, key, json_text(arena, value));
+        write_error(&writer, &reply->error);
+    }
+    json_close(&writer, '}');
+}

@@ -1,0 +1,238 @@
+#include "api/runtime.h"
+
+#include "base/calendar.h"
+#include "base/file.h"
+#include "base/text.h"
+
+enum { STATEMENTS_PER_REQUEST = 200, DISCOVERY_SECONDS = 120 };
+
+typedef struct {
+    const char *name; /* as requests give it: NULL for the default */
+    Database *database;
+    const Artifact *artifact;
+} OpenDatabase;
+
+struct Runtime {
+    Arena *arena;
+    Settings settings;
+    GMutex lock;
+    bool has_project, has_model;
+    Project project;
+    Llm *llm;
+    Store *store;
+    VEC(OpenDatabase) databases;
+};
+
+Runtime *runtime_new(const Settings *settings)
+{
+    Arena *arena = arena_new();
+    Runtime *runtime = ARENA_NEW(arena, Runtime);
+    runtime->arena = arena;
+    runtime->settings = *settings;
+    g_mutex_init(&runtime->lock);
+    return runtime;
+}
+
+void runtime_free(Runtime *runtime)
+{
+    g_mutex_clear(&runtime->lock);
+    arena_free(runtime->arena);
+}
+
+const Settings *runtime_settings(const Runtime *runtime)
+{
+    return &runtime->settings;
+}
+
+const Project *runtime_project(Runtime *runtime, Error *error)
+{
+    HOLD_LOCK(&runtime->lock);
+    if (!runtime->has_project)
+        runtime->has_project = project_load(&runtime->project, runtime->arena,
+                                            runtime->settings.project, false, error);
+    return runtime->has_project ? &runtime->project : NULL;
+}
+
+static const char *setting(const Project *project, const char *option, const char *variable)
+{
+    return text_or(option, environment_get(&project->environment, variable));
+}
+
+bool runtime_model(Llm **out, Runtime *runtime, Error *error)
+{
+    const Project *project = runtime_project(runtime, error);
+    if (!project)
+        return false;
+    HOLD_LOCK(&runtime->lock);
+    ModelSettings model;
+    if (!runtime->has_model &&
+        project_model(&model, project, setting(project, runtime->settings.model, "QUERENT_MODEL"),
+                      error)) {
+        model.base_url = text_or(setting(project, runtime->settings.base_url, "QUERENT_BASE_URL"),
+                                 model.base_url);
+        runtime->has_model =
+            llm_choose(&runtime->llm, runtime->arena, &model, &project->environment, error);
+    }
+    *out = runtime->llm;
+    return runtime->has_model;
+}
+
+Store *runtime_store(Runtime *runtime, Error *error)
+{
+    const Project *project = runtime_project(runtime, error);
+    HOLD_LOCK(&runtime->lock);
+    if (project && !runtime->store)
+        runtime->store = store_new(runtime->arena, project_state_folder(project));
+    return runtime->store;
+}
+
+bool runtime_has_database(Runtime *runtime)
+{
+    const Project *project = runtime_project(runtime, &(Error){0});
+    return runtime->settings.db || (project && (setting(project, NULL, "QUERENT_DB") ||
+                                                yaml_get(project->root, "connections")));
+}
+
+bool runtime_target(DbTarget *out, Arena *arena, const Project *project,
+                    const ConnectionSettings *connection, Error *error)
+{
+    if (!db_target_parse(out, arena, connection->url, connection->name ? project->folder : NULL,
+                         error))
+        return false;
+    if (out->engine != ENGINE_SQLITE)
+        out->password =
+            setting(project, text_or(connection->password, out->password), "QUERENT_DB_PASSWORD");
+    return true;
+}
+
+/* A database that is given by address keeps its project's policy if it is one of the project's. */
+static void adopt_namesake(ConnectionSettings *connection, const Project *project,
+                           const DbTarget *target)
+{
+    StringList names = project_connection_names(project);
+    VEC_EACH (name, names) {
+        ConnectionSettings known;
+        DbTarget other;
+        Error ignored;
+        if (project_connection(&known, project, name, &ignored) &&
+            runtime_target(&other, project->arena, project, &known, &ignored) &&
+            text_equal(other.location, target->location)) {
+            *connection = known;
+            return;
+        }
+    }
+}
+
+static bool choose_connection(ConnectionSettings *connection, DbTarget *target, Runtime *runtime,
+                              const char *name, Error *error)
+{
+    const Project *project = &runtime->project;
+    if (name && runtime->settings.db) {
+        error_set(error, ERROR_USAGE, "both --db and the name \"%s\" are given", name);
+        return error_hint(error, "Put a question or query of several words in quotes.");
+    }
+    *connection = (ConnectionSettings){
+        .url = name ? NULL : setting(project, runtime->settings.db, "QUERENT_DB")};
+    if ((!connection->url && !project_connection(connection, project, name, error)) ||
+        !runtime_target(target, runtime->arena, project, connection, error))
+        return false;
+    if (!connection->name)
+        adopt_namesake(connection, project, target);
+    if (!connection->name || connection->direct ||
+        file_list_yaml(runtime->arena, file_join(runtime->arena, project->folder, "agents"))
+                .count == 0)
+        return true;
+    error_set(error, ERROR_CONFIG,
+              "the project has agent files, so connection \"%s\" is closed to direct use",
+              connection->name);
+    return error_hint(
+        error,
+        "This version cannot apply agents. To use the whole connection, give it \"direct: true\".");
+}
+
+/* A project's semantic model is for the connection that its "database" names, or else for all. */
+static bool add_project_models(ArtifactSources *sources, const Project *project,
+                               const char *connection, Error *error)
+{
+    Arena *arena = project->arena;
+    StringList names = project_connection_names(project);
+    StringList paths = file_list_yaml(arena, file_join(arena, project->folder, "semantic_models"));
+    VEC_EACH (path, paths) {
+        const YamlNode *file = yaml_file_load(arena, path, error);
+        if (!file)
+            return false;
+        const YamlNode *database = yaml_get(file, "database");
+        bool names_one = database && text_list_has(&names, database->text);
+        if (database && !names_one && !text_equal(database->text, "default")) {
+            yaml_fail(database, error, "there is no connection \"%s\"",
+                      text_or(database->text, ""));
+            return error_hint(
+                error, "%s",
+                text_suggest(arena, text_or(database->text, ""), &names, "connections"));
+        }
+        if (!names_one || text_equal(database->text, connection))
+            VEC_PUSH(arena, &sources->semantic_models, file);
+    }
+    return true;
+}
+
+static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name, const Task *task,
+                          Error *error)
+{
+    Arena *arena = runtime->arena;
+    ConnectionSettings connection;
+    DbTarget target;
+    ArtifactSources sources = {.scope = runtime->settings.scope};
+    if (!choose_connection(&connection, &target, runtime, name, error) ||
+        (connection.name &&
+         !add_project_models(&sources, &runtime->project, connection.name, error)))
+        return false;
+    VEC_EACH (path, runtime->settings.semantic_files) {
+        const YamlNode *file = yaml_file_load(arena, path, error);
+        if (!file)
+            return false;
+        VEC_PUSH(arena, &sources.semantic_models, file);
+    }
+    Task discovery = task_within(task, DISCOVERY_SECONDS);
+    task_report(task, (Progress){.text = "Connecting"});
+    *out = (OpenDatabase){.name = arena_strdup(arena, name),
+                          .database = database_new(arena, &target, error)};
+    out->artifact = out->database
+                        ? artifact_over_database(arena, out->database, &sources, &discovery, error)
+                        : NULL;
+    return out->artifact != NULL;
+}
+
+static bool find_database(OpenDatabase *out, Runtime *runtime, const char *name, const Task *task,
+                          Error *error)
+{
+    HOLD_LOCK(&runtime->lock);
+    VEC_EACH (open, runtime->databases) {
+        if (text_equal(open.name, name)) {
+            *out = open;
+            return true;
+        }
+    }
+    if (!open_database(out, runtime, name, task, error))
+        return false;
+    VEC_PUSH(runtime->arena, &runtime->databases, *out);
+    return true;
+}
+
+bool runtime_request(Request *out, Runtime *runtime, const char *name, const char *caller,
+                     const Task *task, Error *error)
+{
+    OpenDatabase open;
+    if (!runtime_project(runtime, error) || !find_database(&open, runtime, name, task, error))
+        return false;
+    *out = (Request){
+        .task = *task,
+        .caller = caller,
+        .artifact = open.artifact,
+        .database = open.database,
+        .now = calendar_moment(task->arena, runtime->settings.now, open.artifact->zone, error),
+        .policy = open.artifact->policy,
+        .max_statements = STATEMENTS_PER_REQUEST,
+        .spending = ARENA_NEW(task->arena, Spending)};
+    return out->now != NULL;
+}

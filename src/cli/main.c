@@ -1,0 +1,80 @@
+/* The command line: parse, call an operation, render. */
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/arguments.h"
+#include "cli/render.h"
+#include "cli/spinner.h"
+#include "llm/keeper.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <time.h>
+
+/* The program's only mutable global: a signal handler can reach nothing else. */
+static atomic_bool interrupted;
+
+static void on_interrupt(G_GNUC_UNUSED int number)
+{
+    atomic_store(&interrupted, true);
+}
+
+/* The first Ctrl-C cancels the work, in the database too; a second ends the program at once. */
+static void catch_interrupts(void)
+{
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+static Reply call_operation(Runtime *runtime, const Command *command, Arena *arena)
+{
+    g_autoptr(Spinner) spinner = spinner_new();
+    Call call = {.runtime = runtime,
+                 .task = {.arena = arena,
+                          .cancelled = &interrupted,
+                          .on_progress = spinner_report,
+                          .listener = spinner},
+                 .caller = "local",
+                 .permission = PERMISSION_OWNER,
+                 .arguments = command->arguments};
+    catch_interrupts();
+    return operation_call(command->operation, &call);
+}
+
+static ExitStatus finish(Screen *screen, ExitStatus status)
+{
+    if (!terminal_flush(&screen->out) && errno != EPIPE) {
+        Error error;
+        file_fail(&error, "write", "standard output");
+        render_error(&screen->err, &error, NULL);
+        status = EXIT_FAILED;
+    }
+    terminal_flush(&screen->err);
+    return status;
+}
+
+int main(int count, char **words)
+{
+    if (count > 1 && text_equal(words[1], KEEPER_ARGUMENT))
+        return keeper_main(count - 2, words + 2);
+    /* SQLite's 'localtime' asks the C library, and no result may depend on the machine's zone. */
+    g_setenv("TZ", "UTC0", TRUE);
+    tzset();
+
+    g_autoptr(Arena) arena = arena_new();
+    Command command;
+    Error error;
+    bool parsed = command_parse(&command, arena, count, words, &error);
+    Screen screen = {arena, command.format, terminal_new(arena, stdout),
+                     terminal_new(arena, stderr)};
+    if (command.help) {
+        terminal_put(&screen.out, STYLE_PLAIN, command.help);
+        return finish(&screen, EXIT_DONE);
+    }
+    g_autoptr(Runtime) runtime = runtime_new(&command.settings);
+    Reply reply = parsed ? call_operation(runtime, &command, arena)
+                         : operation_failure(command.operation, arena, &error);
+    render_reply(&screen, &reply);
+    return finish(&screen, reply_exit_status(&reply));
+}

@@ -1,0 +1,104 @@
+/* An answer as a table, CSV or Markdown. */
+#include "cli/render.h"
+
+#include "base/text.h"
+
+static void render_sql(Screen *screen, Terminal *terminal, const char *sql)
+{
+    if (screen->format == FORMAT_MARKDOWN) {
+        GString *fence = g_string_append(arena_string(screen->arena), "```");
+        while (strstr(sql, fence->str))
+            g_string_append_c(fence, '`');
+        terminal_format(terminal, STYLE_PLAIN, "%ssql\n%s\n%s\n\n", fence->str, sql, fence->str);
+    } else {
+        terminal_put(terminal, STYLE_ACCENT, sql);
+        terminal_put(terminal, STYLE_PLAIN, "\n\n");
+    }
+}
+
+static void render_remark(Screen *screen, Style style, const char *text)
+{
+    if (screen->format == FORMAT_MARKDOWN) {
+        format_markdown_text(screen->out.pending, text, strlen(text));
+        g_string_append(screen->out.pending, "\n\n");
+    } else {
+        terminal_paragraph(screen->format == FORMAT_CSV ? &screen->err : &screen->out, style, 0,
+                           text);
+    }
+}
+
+static const char *footer(Arena *arena, const Answer *answer)
+{
+    const Receipt *receipt = &answer->receipt;
+    StringList parts = {0};
+    VEC_PUSH(arena, &parts, text_count(arena, answer->result.rows.count, "row"));
+    if (receipt->usage.calls) {
+        VEC_PUSH(arena, &parts, "unchecked");
+        VEC_PUSH(arena, &parts, receipt->model);
+    }
+    double total = receipt->total_milliseconds;
+    VEC_PUSH(arena, &parts,
+             total < 1000 ? arena_printf(arena, "%.0f ms", total)
+                          : arena_printf(arena, "%.1f s", total / 1000));
+    return text_join(arena, &parts, " · ");
+}
+
+static void render_result(Screen *screen, const Answer *answer)
+{
+    Arena *arena = screen->arena;
+    bool is_prose = screen->format != FORMAT_CSV;
+    if (is_prose && answer->question)
+        render_sql(screen, &screen->out, answer->statement.sql);
+    if (answer->export.path) {
+        render_remark(screen, STYLE_PLAIN,
+                      arena_printf(arena, "Wrote %s to %s.",
+                                   text_count(arena, answer->export.rows, "row"),
+                                   answer->export.path));
+    } else {
+        render_rows(screen, &answer->result);
+        terminal_put(&screen->out, STYLE_PLAIN, is_prose ? "\n" : "");
+    }
+    if (answer->result.truncated && !answer->export.path)
+        render_remark(screen, STYLE_WARNING,
+                      arena_printf(arena,
+                                   "The result is truncated after %s. Raise --max-rows, or write "
+                                   "them all with --output FILE.",
+                                   text_count(arena, answer->result.rows.count, "row")));
+    VEC_EACH (assumption, answer->assumptions)
+        render_remark(screen, STYLE_PLAIN, arena_printf(arena, "Assumed: %s", assumption));
+    if (is_prose && !answer->export.path)
+        render_remark(screen, STYLE_DIM, footer(arena, answer));
+}
+
+static void render_choices(Screen *screen, const Answer *answer)
+{
+    render_remark(screen, STYLE_BOLD,
+                  "The question can be read in more than one way. Which did you mean?");
+    for (size_t i = 0; i < answer->choices.count; i++) {
+        const Choice *choice = &answer->choices.items[i];
+        render_remark(screen, STYLE_PLAIN,
+                      arena_printf(screen->arena, "%zu. %s (--choose %s)", i + 1, choice->reading,
+                                   choice->id));
+    }
+}
+
+void render_answer(Screen *screen, const Answer *answer)
+{
+    switch (answer->status) {
+    case STATUS_ANSWERED: render_result(screen, answer); break;
+    case STATUS_CLARIFY: render_choices(screen, answer); break;
+    case STATUS_VALID:
+        render_sql(screen, &screen->out, answer->statement.sql);
+        render_remark(screen, STYLE_GOOD,
+                      answer->statement.tree
+                          ? "valid"
+                          : "valid syntax (names and functions were not checked)");
+        break;
+    case STATUS_REFUSED:
+    case STATUS_FAILED:
+        if (answer->question && answer->statement.sql)
+            render_sql(screen, &screen->err, answer->statement.sql);
+        render_error(&screen->err, &answer->error, answer->written);
+        break;
+    }
+}

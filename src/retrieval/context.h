@@ -1,0 +1,18 @@
+/* What a model is told about the database. A small schema fits whole; a large one is ranked against
+ * the question and cut to a fixed budget, so it never grows the prompt. */
+#pragma once
+
+#include "query/request.h"
+
+typedef struct {
+    const char
+        *stable; /* tables and definitions: the same for every question, if all of them fit */
+    const char *specific; /* values and examples that bear on this question */
+    RelationList shown;
+    size_t left_out; /* relations in scope that did not fit */
+} Context;
+
+Context context_for_question(const Request *request, const char *question);
+
+/* The tables that best match `words`, for a model that asks to see more than `context` held. */
+const char *context_search(const Request *request, const Context *context, const char *words);

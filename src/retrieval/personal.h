@@ -1,0 +1,18 @@
+/* Recognises columns whose values must not be sampled into a prompt, although policy lets a query
+ * read them. It errs toward caution: a false alarm only costs the model a few examples. */
+#pragma once
+
+#include "sql/tree.h"
+
+typedef enum {
+    PRIVACY_NONE,
+    PRIVACY_NAME,   /* a person's name: shown only when the question itself holds it */
+    PRIVACY_SECRET, /* contact details, identifiers and credentials: never shown */
+} Privacy;
+
+/* The greatest privacy of any column behind a result column, judged from the names of those columns
+ * and their tables. A count of anything is not private. */
+Privacy privacy_of_field(Arena *arena, SqlField *field);
+
+/* Whether a value has the shape of an email address, a phone or card number, or a token. */
+bool privacy_shows_in_value(const char *value);

@@ -1,0 +1,173 @@
+#include "retrieval/table_text.h"
+
+#include "base/text.h"
+#include "retrieval/rank.h"
+#include "sql/printer.h"
+
+enum { LONGEST_DESCRIPTION = 240, MOST_VALUES = 30, LONGEST_VALUE = 80 };
+
+typedef struct {
+    Arena *arena;
+    const Artifact *artifact;
+    const Relation *relation;
+} Writer;
+
+static const char *name_of(const Writer *writer, const char *name)
+{
+    return sql_quote_name(writer->arena, writer->artifact->dialect, name);
+}
+
+static const char *names_of(const Writer *writer, const ColumnList *columns)
+{
+    StringList names = {0};
+    VEC_EACH (column, *columns)
+        VEC_PUSH(writer->arena, &names, name_of(writer, column->name));
+    return text_join(writer->arena, &names, ", ");
+}
+
+const char *quoted_values(Arena *arena, const StringList *values)
+{
+    StringList quoted = {0};
+    for (size_t i = 0; i < MIN(values->count, MOST_VALUES); i++) {
+        const char *value = values->items[i];
+        bool fits = strlen(value) <= LONGEST_VALUE && !strpbrk(value, "\r\n");
+        VEC_PUSH(arena, &quoted,
+                 sql_quote_string(arena, fits ? value : text_excerpt(arena, value, LONGEST_VALUE)));
+    }
+    if (values->count > MOST_VALUES)
+        VEC_PUSH(arena, &quoted, "…");
+    return text_join(arena, &quoted, ", ");
+}
+
+static StringList remarks_on(const Writer *writer, const char *description,
+                             const StringList *aliases)
+{
+    Arena *arena = writer->arena;
+    StringList remarks = {0};
+    if (!text_is_empty(description) && !scope_hides_part_of(&writer->artifact->guard, description))
+        VEC_PUSH(arena, &remarks, text_excerpt(arena, description, LONGEST_DESCRIPTION));
+    if (aliases->count)
+        VEC_PUSH(arena, &remarks,
+                 arena_printf(
+                     arena, "also called %s",
+                     text_excerpt(arena, text_join(arena, aliases, ", "), LONGEST_DESCRIPTION)));
+    return remarks;
+}
+
+static void append_remarks(const Writer *writer, GString *text, const StringList *remarks)
+{
+    if (remarks->count)
+        g_string_append_printf(text, " -- %s", text_join(writer->arena, remarks, "; "));
+    g_string_append_c(text, '\n');
+}
+
+static bool is_visible(const ForeignKey *key)
+{
+    return columns_are_readable(&key->columns) && columns_are_readable(&key->target_columns);
+}
+
+static void append_reference(const Writer *writer, GString *text, const ForeignKey *key)
+{
+    g_string_append_printf(
+        text, " REFERENCES %s(%s)",
+        sql_quote_relation(writer->arena, writer->artifact->dialect, key->target),
+        names_of(writer, &key->target_columns));
+}
+
+static const char *column_line(const Writer *writer, const Column *column,
+                               const ColumnValues *values)
+{
+    Arena *arena = writer->arena;
+    const Relation *relation = writer->relation;
+    GString *line = arena_string(arena);
+    g_string_printf(line, "  %s%s%s", name_of(writer, column->name),
+                    *column->declared_type ? " " : "", column->declared_type);
+    if (relation->primary_key.count == 1 && relation->primary_key.items[0] == column)
+        g_string_append(line, " PRIMARY KEY");
+    VEC_EACH (key, relation->foreign_keys)
+        if (key.columns.count == 1 && key.columns.items[0] == column && is_visible(&key))
+            append_reference(writer, line, &key);
+    StringList remarks = remarks_on(writer, column->description, &column->aliases);
+    if (column->valid_values.count)
+        VEC_PUSH(arena, &remarks, quoted_values(arena, &column->valid_values));
+    else if (values->usual.count)
+        VEC_PUSH(arena, &remarks,
+                 arena_printf(arena, "%s%s", quoted_values(arena, &values->usual),
+                              values->may_have_more ? ", …" : ""));
+    else if (values->example)
+        VEC_PUSH(arena, &remarks,
+                 arena_printf(
+                     arena, "like %s",
+                     sql_quote_string(arena, text_excerpt(arena, values->example, LONGEST_VALUE))));
+    append_remarks(writer, g_string_append(line, ","), &remarks);
+    return line->str;
+}
+
+static void append_wide_keys(const Writer *writer, GString *text)
+{
+    const Relation *relation = writer->relation;
+    if (relation->primary_key.count > 1 && columns_are_readable(&relation->primary_key))
+        g_string_append_printf(text, "  PRIMARY KEY (%s),\n",
+                               names_of(writer, &relation->primary_key));
+    VEC_EACH (key, relation->foreign_keys) {
+        if (key.columns.count > 1 && is_visible(&key)) {
+            g_string_append_printf(text, "  FOREIGN KEY (%s)", names_of(writer, &key.columns));
+            append_reference(writer, text, &key);
+            g_string_append(text, ",\n");
+        }
+    }
+}
+
+static bool is_key(const Column *column)
+{
+    VEC_EACH (key, column->relation->foreign_keys)
+        if (columns_include(&key.columns, column))
+            return true;
+    return columns_include(&column->relation->primary_key, column);
+}
+
+/* Blanks the lines that do not fit in `room`, and returns how many. */
+static size_t trim(const Writer *writer, const char **lines, const StringList *terms, size_t room)
+{
+    const ColumnList *columns = &writer->relation->columns;
+    size_t size = 0;
+    size_t dropped = 0;
+    VEC_EACH (column, *columns)
+        size += strlen(lines[column->index]);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = columns->count; i-- > 0 && size > room;) {
+            const Column *column = columns->items[i];
+            if (*lines[i] && (pass == 1 || !(is_key(column) ||
+                                             rank_column_matches(writer->arena, column, terms)))) {
+                size -= strlen(lines[i]);
+                lines[i] = "";
+                dropped++;
+            }
+        }
+    }
+    return dropped;
+}
+
+const char *table_text(Arena *arena, const Artifact *artifact, const Relation *relation,
+                       const ColumnValues *values, const StringList *terms, size_t max_bytes)
+{
+    Writer writer = {arena, artifact, relation};
+    GString *text = arena_string(arena);
+    g_string_printf(text, "CREATE %s %s (", relation->kind == RELATION_VIEW ? "VIEW" : "TABLE",
+                    sql_quote_relation(arena, artifact->dialect, relation));
+    StringList remarks = remarks_on(&writer, relation->description, &relation->aliases);
+    append_remarks(&writer, text, &remarks);
+    const char **lines = ARENA_ARRAY(arena, const char *, relation->columns.count);
+    VEC_EACH (column, relation->columns)
+        lines[column->index] =
+            column_is_readable(column) && !column->hidden
+                ? column_line(&writer, column, values ? &values[column->index] : &(ColumnValues){0})
+                : "";
+    size_t dropped = trim(&writer, lines, terms, max_bytes - MIN(text->len, max_bytes));
+    VEC_EACH (column, relation->columns)
+        g_string_append(text, lines[column->index]);
+    append_wide_keys(&writer, text);
+    if (dropped)
+        g_string_append_printf(text, "  -- %zu more columns are not shown\n", dropped);
+    return g_string_append(text, ");\n")->str;
+}

@@ -1,0 +1,17 @@
+/* What a table's text and date columns hold, from a bounded sample: so that a model writes 'gold'
+ * where the data does, and knows how dates are spelt. */
+#pragma once
+
+#include "query/request.h"
+
+typedef struct {
+    StringList usual; /* all the values seen, when they are few and repeat */
+    bool may_have_more;
+    const char *example;  /* of a date that is stored as text or a number */
+    StringList mentioned; /* values that the question seems to name */
+} ColumnValues;
+
+/* One ColumnValues for each column of the relation. A sample that fails or is slow yields nothing,
+ * and columns that look personal or secret (personal.h) yield nothing either. */
+const ColumnValues *values_sample(const Request *request, const Relation *relation,
+                                  const char *question);
