@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Asks a few questions about a sample shop. QUERENT_MODEL picks another model.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+shop=(--db build/shop.db --semantic tests/shop/model.yaml --exclude salaries --now 2026-12-15)
+smaller=HuggingFaceTB/SmolLM2-1.7B-Instruct
+converted=${XDG_CACHE_HOME:-$HOME/.cache}/querent/converted/${smaller#*/}.gguf
+
+# A refusal (status 5) is an answer too.
+show() {
+    printf '\n$ querent %s "%s"\n\n' "$1" "$2"
+    build/querent "$1" "${shop[@]}" "$2" || [ $? = 5 ]
+}
+
+use_smaller_model() {
+    printf '\nThe demo goes on with %s (3.4 GB to fetch, once).\n' "$smaller"
+    echo "It is much weaker than the default. Use it yourself with: --model local:$converted"
+    if [ ! -e "$converted" ]; then
+        scripts/setup.sh python
+        build/venv/bin/python tests/tools/convert_model.py "$smaller" "$converted"
+    fi
+    export QUERENT_MODEL=local:$converted
+}
+
+[ -e build/shop.db ] || { sqlite3 build/shop.part <tests/shop/data.sql && mv build/shop.part build/shop.db; }
+
+first="How many customers are in each tier?"
+if ! show ask "$first"; then
+    [ -z "${QUERENT_MODEL:-}" ] || exit 1
+    use_smaller_model
+    show ask "$first"
+fi
+show ask "How many gold customers are in germany?"
+show ask "What are the names and prices of the 3 most expensive products?"
+show sql "SELECT name, email FROM customers"
+
+printf '\nAsk your own:\n  build/querent ask --db build/shop.db "…"\n'

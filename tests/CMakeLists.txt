@@ -1,0 +1,16 @@
+add_library(test_catalog OBJECT EXCLUDE_FROM_ALL c/test_catalog.c)
+target_link_libraries(test_catalog PRIVATE PkgConfig::CORE)
+target_include_directories(test_catalog PUBLIC c)
+
+add_custom_target(test_programs)
+foreach(name IN ITEMS run_sql_cases test_database)
+  add_program(${name} EXCLUDE_FROM_ALL c/${name}.c)
+  target_link_libraries(${name} PRIVATE test_catalog)
+  add_dependencies(test_programs ${name} querent)
+endforeach()
+
+if(QUERENT_FUZZ)
+  add_program(fuzz_sql fuzz/fuzz_sql.c)
+  target_link_libraries(fuzz_sql PRIVATE test_catalog)
+  target_link_options(fuzz_sql PRIVATE -fsanitize=fuzzer)
+endif()

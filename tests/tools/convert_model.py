@@ -1,0 +1,93 @@
+"""Convert a SmolLM2 chat model on the hub to GGUF, for machines that cannot fetch a ready one.
+
+Usage: convert_model.py REPOSITORY OUTPUT.gguf
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import gguf
+import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 that the weights are stored in)
+import numpy as np
+from huggingface_hub import hf_hub_download
+from safetensors import safe_open
+
+QUANTIZATION = gguf.GGMLQuantizationType.Q8_0
+
+
+def read_json(repository: str, name: str) -> dict:
+    return json.loads(Path(hf_hub_download(repository, name)).read_text())
+
+
+def write_shape(writer: gguf.GGUFWriter, config: dict) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+
+
+def write_tokenizer(writer: gguf.GGUFWriter, repository: str, config: dict) -> None:
+    tokenizer = read_json(repository, "tokenizer.json")
+    vocabulary = tokenizer["model"]["vocab"]
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    control = {token["content"] for token in tokenizer["added_tokens"]}
+    merges = tokenizer["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(read_json(repository, "tokenizer_config.json")["chat_template"])
+
+
+def interleave_rotary_halves(weights: np.ndarray, heads: int) -> np.ndarray:
+    """The hub keeps each head's rotary pairs in two halves; llama.cpp wants them adjacent."""
+    halves = weights.reshape(heads, 2, -1, weights.shape[1])
+    return halves.swapaxes(1, 2).reshape(weights.shape)
+
+
+def write_weights(writer: gguf.GGUFWriter, repository: str, config: dict) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    with safe_open(hf_hub_download(repository, "model.safetensors"), "numpy") as tensors:
+        for name in tensors.keys():  # noqa: SIM118  (the handle is not iterable)
+            weights = tensors.get_tensor(name).astype(np.float32)
+            if heads := rotated.get(name.split(".")[-2]):
+                weights = interleave_rotary_halves(weights, heads)
+            target = names.get_name(name, try_suffixes=(".weight",))
+            if weights.ndim == 1:
+                writer.add_tensor(target, weights)
+            else:
+                packed = gguf.quants.quantize(weights, QUANTIZATION)
+                writer.add_tensor(target, packed, raw_dtype=QUANTIZATION)
+
+
+def convert(repository: str, output: Path) -> None:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = output.with_suffix(".part")
+    config = read_json(repository, "config.json")
+    writer = gguf.GGUFWriter(unfinished, "llama")
+    writer.add_name(repository)
+    write_shape(writer, config)
+    write_tokenizer(writer, repository, config)
+    write_weights(writer, repository, config)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    unfinished.rename(output)
+
+
+if __name__ == "__main__":
+    convert(sys.argv[1], Path(sys.argv[2]))
