@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,6 +66,13 @@ def refusal_of(database, sql, *arguments):
     answer = run_sql(database, sql, *arguments)
     assert answer["status"] in ("answered", "refused"), answer["error"]
     return answer["error"] and answer["error"]["code"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def read_lines(path):

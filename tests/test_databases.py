@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import pytest
 
-from harness import BUILD, PROGRAM, document, querent, refusal_of, rows_of, run_sql
+from harness import BUILD, PROGRAM, document, querent, refusal_of, rows_of, run_sql, wait_until
 from postgres import free_port, postgres_rows
 
 ENDLESS = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i % 9 + 1 FROM n) "
@@ -129,13 +129,6 @@ def test_byte_cap(engine):
 def running_queries(url):
     sql = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'querent' AND state = 'active' AND query LIKE 'WITH RECURSIVE%'"
     return postgres_rows(url, sql)[0][0]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_deadline_stops_the_engine(engine):

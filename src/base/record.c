@@ -33,8 +33,8 @@ static bool read_texts(StringList *out, const char *key, const YamlNode *node,
 static bool read_bool(bool *out, const char *key, const YamlNode *node, const RecordReader *reader,
                       Error *error)
 {
-    const char *text = "";
-    if (!read_text(&text, key, node, reader, error))
+    const char *text = "?";
+    if (node->kind != YAML_NULL && !read_text(&text, key, node, reader, error))
         return false;
     *out = text_in_words(text, "true yes on");
     return *out || text_in_words(text, "false no off") ||
@@ -119,7 +119,9 @@ bool record_read(void *record, const RecordShape *shape, const YamlNode *map,
         return false;
     *(const YamlNode **)record = map;
     for (const RecordKey *key = shape->keys; key->name; key++) {
-        const YamlNode *value = yaml_get(map, key->name);
+        /* A switch that is left blank is more likely unfinished than off. */
+        const YamlPair *blank_or_set = key->type == RECORD_BOOL ? yaml_find(map, key->name) : NULL;
+        const YamlNode *value = blank_or_set ? blank_or_set->value : yaml_get(map, key->name);
         if (!value && key->required)
             return yaml_fail(map, error, "%s needs \"%s\"", shape->noun, key->name);
         if (value && !read_value((char *)record + key->offset, key, value, reader, error))
