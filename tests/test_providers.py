@@ -58,6 +58,7 @@ def test_openai_request(ask, model):
         False,
     )
     assert request.body["max_completion_tokens"] > 0
+    assert "max" not in json.dumps(schema)
     ask("openai:gpt-6-astra", GOOD)
     assert "temperature" not in model.requests[0].body
 

@@ -112,7 +112,7 @@ void document_write(GString *out, const Reply *reply)
         const char *key = NULL;
         json_t *value = NULL;
         json_put_text(&writer, "status", reply->error.code == ERROR_NONE ? "ok" : "failed");
-        json_object_foreach(reply->report, key, value)
+        json_object_foreach (reply->report, key, value)
             json_put_literal(&writer, key, json_text(arena, value));
         write_error(&writer, &reply->error);
     }

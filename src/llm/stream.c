@@ -61,12 +61,28 @@ static bool on_data(const HttpResponse *response, const char *data, size_t size,
     return stream->received <= LARGEST_RESPONSE && !stream->fault;
 }
 
+/* Bounds keep a small model from rambling, but only llama-server takes them. */
+static void remove_bounds(json_t *schema)
+{
+    const char *name = NULL;
+    json_t *property = NULL;
+    if (!json_is_object(schema))
+        return;
+    json_object_del(schema, "maxItems");
+    json_object_del(schema, "maxLength");
+    remove_bounds(json_object_get(schema, "items"));
+    json_object_foreach (json_object_get(schema, "properties"), name, property)
+        remove_bounds(property);
+}
+
 static HttpRequest build_request(Llm *llm, const LlmPrompt *prompt, Arena *arena)
 {
     unsigned lacks = atomic_load(&llm->lacks);
     LlmPrompt sent = *prompt;
     json_t *schema =
         prompt->schema && !(lacks & LACKS_SCHEMA) ? json_parse(arena, prompt->schema) : NULL;
+    if (!llm->is_llama)
+        remove_bounds(schema);
     if (prompt->schema && !schema)
         sent.system =
             arena_printf(arena, "%s\n\nYour reply must be JSON that fits this schema:\n%s",
