@@ -1,6 +1,7 @@
 /* The answer document: what `ask`, `sql` and `check` give on every face, on failure too. */
 #pragma once
 
+#include "check/finding.h"
 #include "llm/llm.h"
 #include "query/query.h"
 
@@ -34,7 +35,10 @@ typedef struct {
     const char *written;    /* the caller's own SQL, to which an error's position refers */
     Statement statement;
     ResultSet result; /* without rows unless answered */
+    Findings findings;
     VEC(Choice) choices;
+    const struct Explanation *explanation; /* facts, summary and claims; may be NULL */
+    const struct Chart *chart;             /* may be NULL */
     struct {
         const char *path; /* NULL unless the rows were written to a file */
         size_t rows;

@@ -47,6 +47,11 @@ bool handle_ask(Reply *reply, const Call *call, Error *error)
     return finish(reply->answer, &request, call, error);
 }
 
+bool handle_analyze(Reply *reply, const Call *call, Error *error)
+{
+    return handle_ask(reply, call, error);
+}
+
 bool handle_sql(Reply *reply, const Call *call, Error *error)
 {
     Request request;

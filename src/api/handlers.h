@@ -5,6 +5,7 @@
 #include "api/operation.h"
 
 bool handle_ask(Reply *reply, const Call *call, Error *error);
+bool handle_analyze(Reply *reply, const Call *call, Error *error);
 bool handle_sql(Reply *reply, const Call *call, Error *error);
 bool handle_check(Reply *reply, const Call *call, Error *error);
 bool handle_describe(Reply *reply, const Call *call, Error *error);

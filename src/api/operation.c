@@ -22,17 +22,27 @@
         "format", PARAMETER_TEXT, "FORMAT", .help = NULL, .permission = PERMISSION_OWNER           \
     }
 
+#define CHART_OPTIONS                                                                \
+    {"chart", PARAMETER_TEXT, "FILE", .help = "Draw a chart to a .png or .svg file", \
+     .permission = PERMISSION_OWNER},                                                \
+    {                                                                                \
+        "chart_kind", PARAMETER_TEXT, "KIND",                                        \
+            .help = "The kind of chart (default: what suits the result)"             \
+    }
+
 static const Parameter ASK[] = {
     DATABASE,
     {"question", PARAMETER_TEXT, "QUESTION", .help = "A question in plain language",
      .positional = true, .may_be_piped = true},
     {"choose", PARAMETER_TEXT, "ID",
      .help = "Take one of the readings that a clarification offered"},
+    {"no_summary", PARAMETER_FLAG, NULL, .help = "Do not ask the model for a summary"},
     RESULT_OPTIONS,
+    CHART_OPTIONS,
     {0},
 };
 
-static const Parameter RUN_SQL[] = {DATABASE, SQL, RESULT_OPTIONS, {0}};
+static const Parameter RUN_SQL[] = {DATABASE, SQL, RESULT_OPTIONS, CHART_OPTIONS, {0}};
 
 static const Parameter CHECK[] = {
     DATABASE,
@@ -62,6 +72,8 @@ static const Parameter DOCTOR[] = {DATABASE, {0}};
 
 const Operation OPERATIONS[] = {
     {"ask", "Answer a question", ASK, PERMISSION_READ, true, handle_ask},
+    {"analyze", "Answer a question, with every fact and a chart", ASK, PERMISSION_READ, true,
+     handle_analyze},
     {"sql", "Guard and run a query of your own", RUN_SQL, PERMISSION_READ, true, handle_sql},
     {"check", "Say whether a query would be allowed, without running it", CHECK, PERMISSION_READ,
      true, handle_check},

@@ -35,6 +35,9 @@ typedef struct {
     const char *caller;
     Permission permission;
     const json_t *arguments;
+    /* When not NULL, is shown an answer's rows before its summary is waited for. */
+    void (*on_rows)(const Answer *answer, void *viewer);
+    void *viewer;
 } Call;
 
 /* An operation gives the answer document, or else a report. Either lives in the call's arena. */
