@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "query/query.h"
-#include "retrieval/personal.h"
+#include "query/personal.h"
 
 enum { MOST_ROWS = 20, LONGEST_CELL = 60, MOST_BYTES = 1500, LOOK_SECONDS = 10 };
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "query/query.h"
-#include "retrieval/personal.h"
+#include "query/personal.h"
 #include "retrieval/terms.h"
 #include "sql/printer.h"
 

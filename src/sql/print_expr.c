@@ -13,6 +13,10 @@ static void print_enclosed(Printer *printer, const SqlExpr *expr, bool parenthes
 /* Prints `expr` in a place that takes only operators that bind tighter than `floor`. */
 static void print_above(Printer *printer, const SqlExpr *expr, SqlPrecedence floor)
 {
+    const SqlFieldList *aliases = printer->part_of ? &printer->part_of->fields : NULL;
+    const SqlField *field = expr->field;
+    if (aliases && field && field->index < aliases->count && aliases->items[field->index] == field)
+        expr = sql_unalias(expr);
     print_enclosed(printer, expr,
                    expr->kind == EXPR_OPERATOR &&
                        (expr->parenthesized || expr->op->precedence <= floor));

@@ -1,8 +1,6 @@
 /* Queries and their sources, a clause to a line. */
 #include "sql/printer_internal.h"
 
-static void print_source(Printer *printer, const SqlSource *source);
-
 static void begin_line(Printer *printer, const char *words)
 {
     if (printer->one_line)
@@ -81,7 +79,8 @@ static void print_alias(Printer *printer, const SqlSource *source)
 static void print_table(Printer *printer, const SqlSource *table)
 {
     put(printer, table->only ? "ONLY " : "");
-    if (table->relation && table->relation->needs_schema && table->path.count == 1) {
+    if (table->relation && (table->relation->needs_schema || printer->part_of) &&
+        table->path.count == 1) {
         print_name(printer, (SqlName){.text = table->relation->schema});
         put(printer, ".");
     }
@@ -131,7 +130,7 @@ static void print_join(Printer *printer, const SqlSource *join)
     print_named(printer, " AS ", join->using_alias);
 }
 
-static void print_source(Printer *printer, const SqlSource *source)
+void print_source(Printer *printer, const SqlSource *source)
 {
     put(printer, source->lateral ? "LATERAL " : "");
     switch (source->kind) {
@@ -238,7 +237,7 @@ static void print_limit(Printer *printer, const SqlQuery *query)
     }
 }
 
-void print_query(Printer *printer, const SqlQuery *query)
+void print_with(Printer *printer, const SqlQuery *query)
 {
     for (size_t i = 0; i < query->ctes.count; i++) {
         put_separator(printer, i, query->recursive ? "WITH RECURSIVE " : "WITH ");
@@ -246,6 +245,11 @@ void print_query(Printer *printer, const SqlQuery *query)
     }
     if (query->ctes.count)
         begin_line(printer, "");
+}
+
+void print_query(Printer *printer, const SqlQuery *query)
+{
+    print_with(printer, query);
     switch (query->kind) {
     case QUERY_SELECT: print_select(printer, query); break;
     case QUERY_VALUES: print_list(printer, "VALUES ", &query->rows); break;

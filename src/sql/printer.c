@@ -84,6 +84,59 @@ const char *sql_print_expr(Arena *arena, const SqlDialect *dialect, const SqlExp
     return printer.out->str;
 }
 
+static Printer part_printer(Arena *arena, const SqlDialect *dialect, const SqlQuery *of)
+{
+    return (Printer){
+        .out = arena_string(arena), .dialect = dialect, .one_line = true, .part_of = of};
+}
+
+const char *sql_part_expr(Arena *arena, const SqlDialect *dialect, const SqlQuery *of,
+                          const SqlExpr *expr)
+{
+    Printer printer = part_printer(arena, dialect, of);
+    print_expr(&printer, expr);
+    return printer.out->str;
+}
+
+const char *sql_part_order(Arena *arena, const SqlDialect *dialect, const SqlQuery *of,
+                           const SqlOrder *order)
+{
+    Printer printer = part_printer(arena, dialect, of);
+    print_order(&printer, "", order);
+    return printer.out->str;
+}
+
+const char *sql_part_source(Arena *arena, const SqlDialect *dialect, const SqlQuery *of,
+                            const SqlSource *source)
+{
+    Printer printer = part_printer(arena, dialect, of);
+    print_source(&printer, source);
+    return printer.out->str;
+}
+
+const char *sql_part_query(Arena *arena, const SqlDialect *dialect, const SqlQuery *of,
+                           const SqlQuery *inner)
+{
+    Printer printer = part_printer(arena, dialect, of);
+    print_query(&printer, inner);
+    return printer.out->str;
+}
+
+const char *sql_part_window(Arena *arena, const SqlDialect *dialect, const SqlQuery *of,
+                            const SqlWindow *window)
+{
+    Printer printer = part_printer(arena, dialect, of);
+    print_window(&printer, window);
+    return printer.out->str;
+}
+
+const char *sql_part_with(Arena *arena, const SqlDialect *dialect, const SqlQuery *of)
+{
+    Printer printer = part_printer(arena, dialect, of);
+    print_with(&printer, of);
+    return printer.out->str;
+}
+
 const char *sql_quote_name(Arena *arena, const SqlDialect *dialect, const char *name)
 {
     Printer printer = new_printer(arena, dialect);

@@ -10,6 +10,7 @@ typedef struct {
     GDateTime *clock;
     unsigned indent;
     bool one_line;
+    const SqlQuery *part_of; /* when printing a piece of this query for use in another */
 } Printer;
 
 static inline void put(Printer *printer, const char *text)
@@ -36,6 +37,8 @@ void print_list(Printer *printer, const char *first, const SqlExprList *list);
 void print_order(Printer *printer, const char *first, const SqlOrder *order);
 void print_window(Printer *printer, const SqlWindow *window);
 
+void print_source(Printer *printer, const SqlSource *source);
+void print_with(Printer *printer, const SqlQuery *query);
 void print_query(Printer *printer, const SqlQuery *query);
 /* A query inside an expression: in parentheses, on one line. */
 void print_inline_query(Printer *printer, const SqlQuery *query);

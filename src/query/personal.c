@@ -1,4 +1,4 @@
-#include "retrieval/personal.h"
+#include "query/personal.h"
 
 #include "base/text.h"
 #include "sql/lineage.h"

@@ -1,0 +1,301 @@
+/* A join that repeats the rows of a table, under a sum, average or count of that table's values.
+ *
+ * The aggregate is safe if one row of the table, in one group, fixes the whole joined row. Keys
+ * show that; where a table declares none, a probe of that table alone may. Only then is the join
+ * probed. */
+#include "check/probe.h"
+
+#include "sql/build.h"
+
+enum { DEEPEST = 8, HEAD_ROWS = 100 * 1000 };
+
+/* The columns that give the value, as opposed to those that only choose between values. */
+static void add_value_columns(Arena *arena, SqlExprList *columns, SqlExpr *expr)
+{
+    if (expr->field && expr->field->source && !expr->is_outer)
+        VEC_PUSH(arena, columns, expr);
+    for (size_t i = 0; i < expr->args.count && !sql_is_comparison(expr); i++) {
+        bool chooses = expr->kind == EXPR_CASE
+                           ? i + 1 < expr->args.count &&
+                                 (i < expr->has_subject || (i - expr->has_subject) % 2 == 0)
+                           : i == 0 && sql_is_call(expr, "iif if");
+        if (!chooses)
+            add_value_columns(arena, columns, expr->args.items[i]);
+    }
+}
+
+/* A value, and the sources of one query that it comes from. */
+typedef struct Origin {
+    const SqlQuery *select;
+    SqlSourceList sources;
+    const struct Origin *inner; /* when its one source is a subquery that only passes rows on */
+} Origin;
+
+static bool passes_rows_on(const SqlSource *source)
+{
+    const SqlQuery *query = source->query;
+    return query && !source->relation && query->from && !query->aggregated && !query->distinct &&
+           !query->distinct_on.count && !query->correlated &&
+           !(source->cte && (source->cte->recursive || query->ctes.count));
+}
+
+static Origin *trace(const Checker *checker, const SqlQuery *select, const SqlExprList *values,
+                     int depth)
+{
+    Origin *origin = ARENA_NEW(checker->arena, Origin);
+    SqlExprList columns = {0};
+    SqlExprList inner_values = {0};
+    origin->select = select;
+    VEC_EACH (value, *values)
+        add_value_columns(checker->arena, &columns, value);
+    VEC_EACH (column, columns) {
+        SqlSource *source = column->field->source;
+        if (sources_include(&select->sources, source) && !sources_include(&origin->sources, source))
+            VEC_PUSH(checker->arena, &origin->sources, source);
+        if (passes_rows_on(source) && column->field->index < source->query->fields.count)
+            VEC_PUSH(checker->arena, &inner_values,
+                     source->query->fields.items[column->field->index]->expr);
+    }
+    if (origin->sources.count == 1 && inner_values.count && depth < DEEPEST) {
+        const Origin *inner =
+            trace(checker, origin->sources.items[0]->query, &inner_values, depth + 1);
+        origin->inner = inner->sources.count ? inner : NULL;
+    }
+    return origin;
+}
+
+/* Whether the data makes a key of the table's columns that are fixed so far. */
+static bool is_unique_in_data(Checker *checker, SqlFixed *fixed, const SqlSource *source)
+{
+    StringList names = {0};
+    VEC_EACH (field, source->fields)
+        if (field->column &&
+            sql_expr_is_fixed(fixed, sql_field_reference(checker->arena, field, 0)))
+            VEC_PUSH(checker->arena, &names, part_column(checker, field->column));
+    if (names.count == 0)
+        return false;
+    const char *table = part_table(checker, source->relation);
+    const char *key = text_join(checker->arena, &names, ", ");
+    const char *present = text_join(checker->arena, &names, " IS NOT NULL AND ");
+    const ResultSet *head =
+        probe_rows(checker, 1,
+                   "SELECT MAX(n), SUM(n) FROM (SELECT COUNT(*) AS n FROM (SELECT %s FROM %s WHERE "
+                   "%s IS NOT NULL LIMIT %d) AS head GROUP BY %s) AS counts",
+                   key, table, present, HEAD_ROWS, key);
+    if (!head || value_to_double(&head->rows.items[0][0]) > 1)
+        return false;
+    if (!(value_to_double(&head->rows.items[0][1]) >= HEAD_ROWS))
+        return true;
+    const ResultSet *repeated = probe_rows(
+        checker, 1, "SELECT 1 FROM %s WHERE %s IS NOT NULL GROUP BY %s HAVING COUNT(*) > 1 LIMIT 1",
+        table, present, key);
+    return repeated && repeated->rows.count == 0;
+}
+
+/* A source that may repeat the origin's rows, or NULL if none can. */
+static const SqlSource *find_multiplier(Checker *checker, const Origin *origin,
+                                        const SqlExprList *groups)
+{
+    SqlFixed *fixed = sql_fixed_new(checker->arena, origin->select);
+    VEC_EACH (term, *groups)
+        sql_fix_expr(fixed, term);
+    VEC_EACH (source, origin->sources)
+        sql_fix_source(fixed, source);
+    const SqlSource *multiplier = NULL;
+    for (bool advanced = true; advanced;) {
+        advanced = false;
+        multiplier = NULL;
+        VEC_EACH (source, origin->select->sources) {
+            if (sql_source_is_fixed(fixed, source))
+                continue;
+            if (is_unique_in_data(checker, fixed, source)) {
+                sql_fix_source(fixed, source);
+                advanced = true;
+            }
+            multiplier = multiplier ? multiplier : source;
+        }
+    }
+    return multiplier || !origin->inner
+               ? multiplier
+               : find_multiplier(checker, origin->inner, &(SqlExprList){0});
+}
+
+static SqlSource *replace_source(Arena *arena, SqlSource *tree, const SqlSource *old,
+                                 SqlSource *replacement)
+{
+    if (tree->kind != SOURCE_JOIN)
+        return tree == old ? replacement : tree;
+    SqlSource *copy = memcpy(ARENA_NEW(arena, SqlSource), tree, sizeof *tree);
+    copy->left = replace_source(arena, tree->left, old, replacement);
+    copy->right = replace_source(arena, tree->right, old, replacement);
+    return copy;
+}
+
+static const char *identity_name(const Checker *checker, const SqlSource *source,
+                                 size_t part_number)
+{
+    return say(checker, "querent_row_%zu_%zu", source->index, part_number);
+}
+
+static SqlExprList identify_rows(const Checker *checker, SqlQuery *copy, const Origin *origin);
+
+/* A copy of the subquery that also yields the identities of the rows behind its value. */
+static SqlQuery *with_inner_identities(const Checker *checker, const SqlSource *source,
+                                       const Origin *inner, size_t *count)
+{
+    Arena *arena = checker->arena;
+    SqlQuery *copy = memcpy(ARENA_NEW(arena, SqlQuery), source->query, sizeof *copy);
+    copy->items.items = NULL;
+    copy->items.count = copy->items.capacity = 0;
+    VEC_EACH (field, source->query->fields) {
+        const Column *column = sql_origin(field->expr, NULL);
+        sql_add_item(arena, copy,
+                     column && column->sensitive ? sql_literal(arena, EXPR_NULL, NULL)
+                                                 : field->expr,
+                     source->fields.items[field->index]->name);
+    }
+    SqlExprList identities = identify_rows(checker, copy, inner);
+    for (*count = 0; *count < identities.count; ++*count)
+        sql_add_item(arena, copy, identities.items[*count], identity_name(checker, source, *count));
+    return copy;
+}
+
+static SqlQuery *with_row_numbers(const Checker *checker, const SqlSource *source)
+{
+    SqlSource *inner = memcpy(ARENA_NEW(checker->arena, SqlSource), source, sizeof *source);
+    SqlQuery *numbered = sql_select_star(checker->arena, inner);
+    SqlExpr *number = sql_call(checker->arena, "row_number", NULL);
+    number->call->over = ARENA_NEW(checker->arena, SqlWindow);
+    inner->lateral = false;
+    sql_add_item(checker->arena, numbered, number, identity_name(checker, source, 0));
+    return numbered;
+}
+
+/* Expressions that tell the origin's rows apart. Where a source has no key, `copy` is made to read
+ * one that numbers its rows. */
+static SqlExprList identify_rows(const Checker *checker, SqlQuery *copy, const Origin *origin)
+{
+    Arena *arena = checker->arena;
+    SqlExprList identities = {0};
+    VEC_EACH (source, origin->sources) {
+        const ColumnList *key =
+            source->relation ? &source->relation->primary_key : &(ColumnList){0};
+        if (key->count && columns_are_readable(key)) {
+            VEC_EACH (column, *key)
+                VEC_PUSH(arena, &identities,
+                         sql_field_reference(arena, source->fields.items[column->index], 0));
+            continue;
+        }
+        size_t count = 1;
+        SqlSource *replacement = sql_new_source(arena, SOURCE_SUBQUERY, 0);
+        replacement->query = origin->inner
+                                 ? with_inner_identities(checker, source, origin->inner, &count)
+                                 : with_row_numbers(checker, source);
+        replacement->alias.text =
+            text_or(sql_source_name(source), say(checker, "querent_%zu", source->index));
+        replacement->lateral = source->lateral || (source->kind == SOURCE_FUNCTION &&
+                                                   checker->dialect->syntax & SYNTAX_RICH_FROM);
+        copy->from = replace_source(arena, copy->from, source, replacement);
+        for (size_t i = 0; i < count; i++) {
+            SqlField *field = ARENA_NEW(arena, SqlField);
+            *field = (SqlField){.name = identity_name(checker, source, i), .source = replacement};
+            VEC_PUSH(arena, &identities, sql_field_reference(arena, field, 0));
+        }
+    }
+    return identities;
+}
+
+/* Selects each expression under a numbered name, and appends those names. */
+static void add_columns(const Checker *checker, StringList *items, StringList *names,
+                        const SqlQuery *select, const SqlExprList *exprs)
+{
+    VEC_EACH (expr, *exprs) {
+        if (expr->kind == EXPR_GROUPING || expr->kind == EXPR_ROW) {
+            add_columns(checker, items, names, select, &expr->args);
+            continue;
+        }
+        VEC_PUSH(checker->arena, names, say(checker, "k%zu", items->count));
+        VEC_PUSH(checker->arena, items,
+                 say(checker, "%s AS k%zu", part(checker, select, expr), items->count));
+    }
+}
+
+/* How many times each row is counted on average, if any is counted more than once; or else NULL. */
+static const Value *probe_repeats(Checker *checker, const SqlExpr *call, const Origin *origin,
+                                  const SqlExprList *groups, const char *limit)
+{
+    Arena *arena = checker->arena;
+    SqlQuery copy = *origin->select;
+    SqlExprList identities = identify_rows(checker, &copy, origin);
+    StringList items = {0};
+    StringList keys = {0};
+    add_columns(checker, &items, &keys, &copy, groups);
+    const char *group_by =
+        keys.count ? say(checker, " GROUP BY %s", text_join(arena, &keys, ", ")) : "";
+    add_columns(checker, &items, &keys, &copy, &identities);
+    const SqlExpr *value = call->args.items[0];
+    bool is_count = sql_is_call(call, "count");
+    const char *counted = say(
+        checker, "%s %s%s%s", part(checker, &copy, value),
+        sql_is_call(call, "sum total") && type_is_number(value->type.kind) ? "<> 0" : "IS NOT NULL",
+        call->call->filter ? " AND " : "",
+        call->call->filter ? part(checker, &copy, call->call->filter) : "");
+    /* Where each group has one row of the table, counting its column is a way to count the join's
+     * rows. */
+    return probe(checker, origin->select,
+                 "SELECT 1.0 * SUM(joined) / SUM(own) FROM (SELECT SUM(n) AS joined, COUNT(*) AS "
+                 "own FROM (SELECT %s, COUNT(*) AS n FROM "
+                 "(SELECT %s %s%s) AS picked GROUP BY %s) AS each_row%s) AS each_group HAVING "
+                 "SUM(joined) > SUM(own) AND MAX(own) > %d",
+                 text_join(arena, &keys, ", "), text_join(arena, &items, ", "),
+                 part_rows(checker, &copy, NULL, counted), limit, text_join(arena, &keys, ", "),
+                 group_by, is_count);
+}
+
+static bool is_large(const Origin *origin)
+{
+    VEC_EACH (source, origin->select->sources)
+        if (source->relation && source->relation->estimated_rows > HEAD_ROWS)
+            return true;
+    return origin->inner && is_large(origin->inner);
+}
+
+void check_fan_out(Checker *checker, const Site *site)
+{
+    const SqlExpr *expr = site->expr;
+    const SqlQuery *select = site->select;
+    if (!sql_is_call(
+            expr, "sum total avg count stddev stddev_samp stddev_pop variance var_samp var_pop") ||
+        expr->call->distinct || expr->args.count != 1 || (expr->call->over && select->aggregated))
+        return;
+    const SqlWindow *window = expr->call->over;
+    const SqlExprList *groups = !window        ? &select->group_by
+                                : window->base ? &window->base->partition_by
+                                               : &window->partition_by;
+    const Origin *origin = trace(checker, select, &expr->args, 0);
+    const SqlSource *multiplier =
+        origin->sources.count ? find_multiplier(checker, origin, groups) : NULL;
+    if (!multiplier)
+        return;
+    const Value *sampled = is_large(origin) ? probe_repeats(checker, expr, origin, groups,
+                                                            say(checker, " LIMIT %d", HEAD_ROWS))
+                                            : NULL;
+    const Value *repeats = sampled ? sampled : probe_repeats(checker, expr, origin, groups, "");
+    if (!repeats)
+        return;
+    while (origin->inner)
+        origin = origin->inner;
+    double times = value_to_double(repeats);
+    report(checker, SEVERITY_ERROR,
+           sql_is_call(expr, "count")
+               ? "Count with DISTINCT, or use COUNT(*) to count the joined rows."
+               : say(checker,
+                     "Aggregate %s in a subquery before joining it, or test it with EXISTS.",
+                     source_label(multiplier)),
+           "%s counts each row of %s %s%.*f times on average, because the join to %s repeats it",
+           shown(checker, expr), source_label(origin->sources.items[0]), sampled ? "at least " : "",
+           times < 1.005 ? 4
+           : times < 1.1 ? 2
+                         : 1,
+           times, source_label(multiplier));
+}

@@ -1,0 +1,45 @@
+/* x NOT IN (…) is never true once the list holds a NULL. */
+#include "check/probe.h"
+
+static bool is_negated(const Site *site)
+{
+    bool negated = site->expr->op->negated;
+    for (const Site *above = site->parent; above && sql_is_op(above->expr, OP_NOT);
+         above = above->parent)
+        negated = !negated;
+    return negated;
+}
+
+/* The subquery of NOT IN, or of its other spelling, <> ALL. */
+static const SqlQuery *excluded_set(const Site *site)
+{
+    const SqlExpr *expr = site->expr;
+    if (sql_is_op(expr, OP_IN))
+        return is_negated(site) ? expr->query : NULL;
+    const SqlExpr *right = sql_is_op(expr, OP_NOT_EQUAL) ? expr->args.items[1] : NULL;
+    return right && right->kind == EXPR_QUANTIFIED && text_equal(right->text, "ALL") ? right->query
+                                                                                     : NULL;
+}
+
+void check_not_in_null(Checker *checker, const Site *site)
+{
+    const SqlExpr *expr = site->expr;
+    for (size_t i = 1; sql_is_op(expr, OP_IN) && expr->op->negated && i < expr->args.count; i++)
+        if (expr->args.items[i]->kind == EXPR_NULL)
+            report(checker, SEVERITY_ERROR, "Take NULL out of the list, and add IS NOT NULL.",
+                   "%s is never true, because its list holds NULL", shown(checker, expr));
+    const SqlQuery *set = excluded_set(site);
+    if (!set || set->fields.count != 1 || !set->fields.items[0]->nullable)
+        return;
+    const SqlField *field = set->fields.items[0];
+    if (field->expr && is_filtered_non_null(checker, set, field->expr))
+        return;
+    /* The probe stands in the subquery's place, but holds its WITH clause itself. */
+    SqlQuery place = {.parent = set->parent, .correlated = set->correlated};
+    if (probe(checker, &place,
+              "WITH querent_set (v) AS (%s) SELECT 1 FROM querent_set WHERE v IS NULL LIMIT 1",
+              sql_part_query(checker->arena, checker->dialect, &place, set)))
+        report(checker, SEVERITY_ERROR,
+               "Use NOT EXISTS, or leave the NULLs out of the subquery with IS NOT NULL.",
+               "the subquery's %s holds NULL, so NOT IN matches no row at all", field->name);
+}

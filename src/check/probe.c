@@ -1,0 +1,191 @@
+#include "check/probe.h"
+
+#include "query/personal.h"
+#include "sql/walk.h"
+
+#include <stdarg.h>
+
+enum { PROBE_SECONDS = 10, MOST_PROBES = 40 };
+
+const char *part(const Checker *checker, const SqlQuery *select, const SqlExpr *expr)
+{
+    return say(checker, "(%s)", sql_part_expr(checker->arena, checker->dialect, select, expr));
+}
+
+static const char *from_where(const Checker *checker, const SqlQuery *select,
+                              const StringList *conditions)
+{
+    const char *from = select->from
+                           ? sql_part_source(checker->arena, checker->dialect, select, select->from)
+                           : "(SELECT 1) AS one_row";
+    return say(checker, "FROM %s%s%s", from, conditions->count ? " WHERE " : "",
+               text_join(checker->arena, conditions, " AND "));
+}
+
+const char *part_rows(const Checker *checker, const SqlQuery *select, const SqlExpr *without,
+                      const char *extra)
+{
+    StringList kept = {0};
+    SqlExprList conditions = conditions_of(checker, select, false);
+    VEC_EACH (condition, conditions)
+        if (condition != without)
+            VEC_PUSH(checker->arena, &kept, part(checker, select, condition));
+    if (extra)
+        VEC_PUSH(checker->arena, &kept, say(checker, "(%s)", extra));
+    return from_where(checker, select, &kept);
+}
+
+const char *part_groups(const Checker *checker, const SqlQuery *select)
+{
+    StringList terms = {0};
+    VEC_EACH (term, select->group_by)
+        if (!sql_is_literal(sql_unalias(term))) /* which would be read as a position */
+            VEC_PUSH(checker->arena, &terms,
+                     sql_part_expr(checker->arena, checker->dialect, select, term));
+    return terms.count ? say(checker, " GROUP BY %s", text_join(checker->arena, &terms, ", ")) : "";
+}
+
+static const char *part_windows(const Checker *checker, const SqlQuery *select)
+{
+    StringList windows = {0};
+    VEC_EACH (window, select->windows)
+        VEC_PUSH(checker->arena, &windows,
+                 say(checker, "%s AS %s",
+                     sql_quote_name(checker->arena, checker->dialect, window->name.text),
+                     sql_part_window(checker->arena, checker->dialect, select, window)));
+    return windows.count ? say(checker, " WINDOW %s", text_join(checker->arena, &windows, ", "))
+                         : "";
+}
+
+const char *part_body(const Checker *checker, const SqlQuery *select)
+{
+    return say(checker, "%s%s%s%s%s", part_rows(checker, select, NULL, NULL),
+               part_groups(checker, select), select->having ? " HAVING " : "",
+               select->having ? part(checker, select, select->having) : "",
+               part_windows(checker, select));
+}
+
+const char *part_site(const Checker *checker, const Site *site)
+{
+    const SqlQuery *select = site->select;
+    if (site_is_grouped(site) && site->clause != IN_HAVING)
+        return part_body(checker, select);
+    const Site *whole = site;
+    while (whole->parent)
+        whole = whole->parent;
+    return say(checker, "%s%s%s", part_rows(checker, select, whole->expr, NULL),
+               site_is_grouped(site) ? part_groups(checker, select) : "",
+               site->clause == IN_ITEMS || site->clause == IN_ORDER_BY
+                   ? part_windows(checker, select)
+                   : "");
+}
+
+static SqlWalk stop_at_query(G_GNUC_UNUSED SqlQuery *query, G_GNUC_UNUSED void *payload)
+{
+    return WALK_STOP;
+}
+
+/* A probe that reads columns of `outer` is tried for each of its rows. */
+static const char *for_each_row(const Checker *checker, const SqlQuery *outer, const char *sql)
+{
+    StringList kept = {0};
+    SqlExprList conditions = conditions_of(checker, outer, false);
+    VEC_EACH (condition, conditions)
+        if (sql_walk_expr(condition, &(SqlVisitor){.on_query = stop_at_query}))
+            VEC_PUSH(checker->arena, &kept, part(checker, outer, condition));
+    VEC_PUSH(checker->arena, &kept, say(checker, "(%s) IS NOT NULL", sql));
+    return say(checker, "SELECT (%s) AS probed %s LIMIT 1", sql, from_where(checker, outer, &kept));
+}
+
+const char *part_within(const Checker *checker, const SqlQuery *select, const char *sql)
+{
+    bool reads_outward = false;
+    for (const SqlQuery *query = select; query && strlen(sql) < (size_t)1 << 20;
+         query = query->parent) {
+        if (reads_outward && query->from)
+            sql = for_each_row(checker, query, sql);
+        if (query->ctes.count)
+            sql = say(checker, "%sSELECT * FROM (%s) AS probe",
+                      sql_part_with(checker->arena, checker->dialect, query), sql);
+        reads_outward = (reads_outward || query == select) && query->correlated;
+    }
+    return sql;
+}
+
+static const ResultSet *run_probe(Checker *checker, const char *sql, size_t max_rows)
+{
+    if (checker->rehearsing) {
+        checker->probes++;
+        return NULL;
+    }
+    if (g_hash_table_contains(checker->asked, sql))
+        return g_hash_table_lookup(checker->asked, sql);
+    Statement statement;
+    Error error;
+    ResultSet *result = ARENA_NEW(checker->arena, ResultSet);
+    bool ran =
+        (++checker->probes <= MOST_PROBES ||
+         error_set(&error, ERROR_BUDGET, "the query needs more than %d probes", MOST_PROBES)) &&
+        query_prepare(&statement, checker->request, sql, &error) &&
+        query_peek(result, checker->request, &statement, max_rows, PROBE_SECONDS, &error);
+    if (!ran) {
+        g_debug("%s: %s", error.message, sql);
+        report(checker, SEVERITY_WARNING, "The answer may be right, but this was not shown.",
+               "the %s check could not finish: %s", checker->check,
+               error.code == ERROR_TIMEOUT || error.code == ERROR_BUDGET
+                   ? error.message
+                   : "its probe could not be run");
+    }
+    g_hash_table_insert(checker->asked, (char *)sql, ran ? result : NULL);
+    return ran ? result : NULL;
+}
+
+const Value *probe(Checker *checker, const SqlQuery *select, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *sql = arena_adopt(checker->arena, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    const ResultSet *result = run_probe(checker, part_within(checker, select, sql), 1);
+    return result && result->rows.count && result->rows.items[0]->kind != VALUE_NULL
+               ? result->rows.items[0]
+               : NULL;
+}
+
+const ResultSet *probe_rows(Checker *checker, size_t max_rows, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *sql = arena_adopt(checker->arena, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    return run_probe(checker, sql, max_rows);
+}
+
+const char *part_column(const Checker *checker, const Column *column)
+{
+    return sql_quote_name(checker->arena, checker->dialect, column->name);
+}
+
+const char *part_table(const Checker *checker, const Relation *relation)
+{
+    return sql_quote_relation(checker->arena, checker->dialect, relation);
+}
+
+const ResultSet *probe_values(Checker *checker, const Column *column, size_t rows,
+                              size_t max_values)
+{
+    const char *name = part_column(checker, column);
+    return probe_rows(
+        checker, max_values,
+        "SELECT DISTINCT v FROM (SELECT %s AS v FROM %s WHERE %s IS NOT NULL LIMIT %zu) AS head",
+        name, part_table(checker, column->relation), name, rows);
+}
+
+const char *shown_value(const Checker *checker, const SqlExpr *column, const char *value)
+{
+    enum { LONGEST = 40 };
+    if (privacy_of_field(checker->arena, column->field) != PRIVACY_NONE ||
+        privacy_shows_in_value(value))
+        return "a value";
+    return sql_quote_string(checker->arena, text_excerpt(checker->arena, value, LONGEST));
+}

@@ -1,0 +1,132 @@
+/* Numbers that are kept as text: '9' sorts after '10', and SQLite adds '$1,200' up as 0. */
+#include "check/probe.h"
+
+#include <stdlib.h>
+
+enum { HEAD_ROWS = 1000, MOST_ROWS = 1000 * 1000, MOST_VALUES = 10 * 1000 };
+
+static bool is_plain_number(const char *text)
+{
+    char *end = NULL;
+    g_ascii_strtod(text, &end);
+    return end != text && !end[strspn(end, " ")] && !text[strspn(text, G_CSET_DIGITS " +-.eE")];
+}
+
+static const Column *text_column(const Checker *checker, const SqlExpr *expr)
+{
+    const Column *column = sql_origin(expr, NULL);
+    if (!column || column->type.kind != TYPE_TEXT || !column_is_readable(column) ||
+        column->valid_values.count)
+        return NULL;
+    StringList words = text_words(checker->arena, column->name);
+    VEC_EACH (word, words)
+        if (text_in_words(word, "id code zip postcode phone version sku isbn"))
+            return NULL;
+    return column;
+}
+
+/* The column's values, if every one is a number or blank. Most text shows itself in the first rows.
+ */
+static const ResultSet *numbers_in(Checker *checker, const Column *column)
+{
+    const ResultSet *values = NULL;
+    for (size_t rows = HEAD_ROWS; rows <= MOST_ROWS; rows *= HEAD_ROWS) {
+        if (!(values = probe_values(checker, column, rows, MOST_VALUES)))
+            return NULL;
+        VEC_EACH (row, values->rows)
+            if (row->length && !is_plain_number(row->text))
+                return NULL;
+    }
+    return values;
+}
+
+static bool disagree(const char *a, const char *b)
+{
+    double gap = g_ascii_strtod(a, NULL) - g_ascii_strtod(b, NULL);
+    return *a && *b && gap != 0 && (gap < 0) != (strcmp(a, b) < 0);
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp((*(const Value *const *)a)->text, (*(const Value *const *)b)->text);
+}
+
+static void report_order(Checker *checker, const SqlExpr *expr, const Column *column, const char *a,
+                         const char *b)
+{
+    report(checker, SEVERITY_ERROR,
+           say(checker, "Write CAST(%s AS NUMERIC).", shown(checker, expr)),
+           "%s holds numbers as text, so %s comes before %s", column_label(checker, column),
+           shown_value(checker, expr, strcmp(a, b) < 0 ? a : b),
+           shown_value(checker, expr, strcmp(a, b) < 0 ? b : a));
+}
+
+/* `against` is the literal that the column is compared with, or NULL when it is sorted. */
+static void check_ordering(Checker *checker, const SqlExpr *expr, const char *against)
+{
+    const Column *column = text_column(checker, expr);
+    const ResultSet *values = column ? numbers_in(checker, column) : NULL;
+    if (!values || values->rows.count == 0)
+        return;
+    const Value **sorted = values->rows.items;
+    qsort(sorted, values->rows.count, sizeof *sorted, by_text);
+    for (size_t i = !against; i < values->rows.count; i++) {
+        const char *other = against ? against : sorted[i - 1]->text;
+        if (disagree(sorted[i]->text, other)) {
+            report_order(checker, expr, column, sorted[i]->text, other);
+            return;
+        }
+    }
+}
+
+/* SQLite reads as much of a text as looks like a number, without complaint. */
+static void check_arithmetic(Checker *checker, const SqlExpr *expr)
+{
+    const Column *column = checker->dialect->exact_decimals ? NULL : sql_origin(expr, NULL);
+    if (!column || !column_is_readable(column) || type_is_number(column->type.kind) ||
+        type_is_dated(column->type.kind))
+        return;
+    const ResultSet *values = probe_values(checker, column, MOST_VALUES, MOST_VALUES);
+    for (size_t i = 0; values && i < values->rows.count; i++) {
+        const char *text = values->rows.items[i]->text;
+        if (!is_plain_number(text) &&
+            g_regex_match_simple(
+                "^[-(]?(\\p{Sc} ?-?[0-9][0-9,.]*|[0-9]+(,[0-9]+)+(\\.[0-9]+)?( ?\\p{Sc})?)\\)?$",
+                text, 0, 0)) {
+            report(checker, SEVERITY_ERROR,
+                   "Take the symbols and separators out with REPLACE first.",
+                   "%s holds amounts as text, and %s is not read as its number",
+                   column_label(checker, column), shown_value(checker, expr, text));
+            return;
+        }
+    }
+}
+
+void check_text_order(Checker *checker, const SqlQuery *select)
+{
+    VEC_EACH (term, select->order_by)
+        check_ordering(checker, term.expr, NULL);
+}
+
+void check_text_number(Checker *checker, const Site *site)
+{
+    const SqlExpr *expr = site->expr;
+    SqlOp op = expr->kind == EXPR_OPERATOR ? expr->op->meaning : OP_OTHER;
+    if (sql_is_call(expr, "min max") && expr->args.count == 1)
+        check_ordering(checker, expr->args.items[0], NULL);
+    for (size_t i = 0; expr->call && expr->call->over && i < expr->call->over->order_by.count; i++)
+        check_ordering(checker, expr->call->over->order_by.items[i].expr, NULL);
+    for (size_t i = 1;
+         ((op >= OP_LESS && op <= OP_GREATER_EQUAL) || op == OP_BETWEEN) && i < expr->args.count;
+         i++) {
+        bool is_turned = sql_is_literal(expr->args.items[0]);
+        const SqlExpr *literal = expr->args.items[is_turned ? 0 : i];
+        if ((literal->kind == EXPR_NUMBER || literal->kind == EXPR_STRING) &&
+            is_plain_number(literal->text))
+            check_ordering(checker, expr->args.items[is_turned ? i : 0], literal->text);
+    }
+    bool is_numeric_cast = expr->kind == EXPR_CAST && expr->type.kind != TYPE_TEXT;
+    if (sql_is_call(expr, "sum total avg") || is_numeric_cast || (op >= OP_ADD && op <= OP_DIVIDE))
+        VEC_EACH (operand, expr->args)
+            check_arithmetic(checker, operand);
+}

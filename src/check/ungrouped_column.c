@@ -1,0 +1,71 @@
+/* SQLite lets a grouped query select a column that it does not group by, and takes the value from
+ * any one row of the group. Other engines refuse such a query themselves. */
+#include "check/probe.h"
+
+#include "sql/walk.h"
+
+typedef struct {
+    Arena *arena;
+    SqlFixed *fixed;
+    SqlExprList loose; /* columns that the group does not fix */
+    SqlExprList extremes;
+} Search;
+
+static SqlWalk find_loose_columns(SqlExpr *expr, void *payload)
+{
+    Search *search = payload;
+    if (expr->call && expr->call->aggregates) {
+        if (sql_is_call(expr, "min max") &&
+            !(search->extremes.count && sql_same_expr(search->extremes.items[0], expr)))
+            VEC_PUSH(search->arena, &search->extremes, expr);
+        return WALK_PRUNE;
+    }
+    if (sql_unalias(expr) != expr || sql_expr_is_fixed(search->fixed, expr))
+        return WALK_PRUNE;
+    if (expr->kind == EXPR_COLUMN)
+        VEC_PUSH(search->arena, &search->loose, expr);
+    return WALK_CONTINUE;
+}
+
+/* ORDER BY and LIMIT, since a group that is not shown does no harm. */
+static const char *part_cut(const Checker *checker, const SqlQuery *select)
+{
+    if (!select->limit || select->skip || !select->order_by.count)
+        return "";
+    return say(checker, " ORDER BY %s LIMIT %s",
+               sql_part_order(checker->arena, checker->dialect, select, &select->order_by),
+               part(checker, select, select->limit));
+}
+
+void check_ungrouped_column(Checker *checker, const SqlQuery *select)
+{
+    if (!select->aggregated || checker->dialect->exact_decimals)
+        return;
+    Search search = {checker->arena, fixed_by_group(checker, select), {0}, {0}};
+    SqlVisitor visitor = {find_loose_columns, sql_skip_query, &search};
+    VEC_EACH (field, select->fields)
+        if (field->item || field->expr->field->column == NULL ||
+            column_is_readable(field->expr->field->column))
+            sql_walk_expr(field->expr, &visitor);
+    sql_walk_expr(select->having, &visitor);
+    VEC_EACH (term, select->order_by)
+        sql_walk_expr(term.expr, &visitor);
+    /* Beside a lone MIN or MAX, SQLite promises the values of the row that has it. */
+    if (search.extremes.count == 1)
+        return;
+    VEC_EACH (column, search.loose) {
+        const Value *most = probe(
+            checker, select,
+            "SELECT MAX(n) FROM (SELECT COUNT(DISTINCT %s) AS n %s%s) AS each_group WHERE n > 1",
+            part(checker, select, column), part_body(checker, select), part_cut(checker, select));
+        if (most) {
+            report(checker, SEVERITY_ERROR,
+                   say(checker, "Add %s to GROUP BY, aggregate it, or leave it out.",
+                       shown(checker, column)),
+                   "%s is not grouped by, and has up to %s values in a group, of which any one is "
+                   "taken",
+                   shown(checker, column), most->text);
+            return;
+        }
+    }
+}
