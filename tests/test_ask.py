@@ -79,6 +79,20 @@ def test_personal_values_never_reach_the_model(engine, model):
     assert not re.search("Private|ann@|hush", told, re.IGNORECASE)
 
 
+def test_long_numbers_never_reach_the_model(engine, model):
+    row = "('call +1 415 555 0100', 4111111111111111, '2026-01-02 10:00:00', 0.123456789012345)"
+    database = engine.create(
+        f"CREATE TABLE t (a TEXT, b BIGINT, c TEXT, d FLOAT); INSERT INTO t VALUES {row}, {row}"
+    )
+    model.will_say(act("look", "SELECT * FROM t"), "SELECT 1")
+    ask(database, model)
+    assert (
+        "(withheld) | (withheld) | 2026-01-02 10:00:00 | 0.123456789012345"
+        in model.requests[-1].text
+    )
+    assert "415" not in model.requests[-1].text
+
+
 def test_value_past_the_sample_is_found(engine, model):
     database = engine.create(
         "CREATE TABLE shops (city TEXT); INSERT INTO shops WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL "

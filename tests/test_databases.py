@@ -81,6 +81,13 @@ def test_digits_beyond_a_declared_scale_are_kept(sqlite):
     ]
 
 
+def test_large_values_keep_their_extra_digits(sqlite):
+    database = sqlite.create(
+        "CREATE TABLE t (v NUMERIC(12,2)); INSERT INTO t VALUES (100000000.004)"
+    )
+    assert rows_of(database, "SELECT SUM(v), MAX(v) FROM t") == [["100000000.004"] * 2]
+
+
 def test_output_does_not_depend_on_any_zone(engine):
     sql = {
         "sqlite": "SELECT datetime(ordered_at, 'localtime'), date('now'), ordered_at FROM orders LIMIT 3",

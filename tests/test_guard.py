@@ -45,6 +45,7 @@ INSERT INTO pay VALUES (1, 50);
 CREATE VIEW everyone AS SELECT * FROM people;
 CREATE VIEW renamed (n, contact) AS SELECT name, lower(email) FROM everyone;
 CREATE VIEW picked AS SELECT name FROM people WHERE email LIKE 'a%';
+CREATE VIEW ranked AS SELECT name, rank() OVER (ORDER BY email) AS place FROM people;
 CREATE VIEW over_picked AS SELECT count(*) AS n FROM picked;
 CREATE VIEW paid AS SELECT name FROM people WHERE id IN (SELECT person FROM pay);
 CREATE VIEW over_paid AS SELECT count(*) AS n FROM paid;
@@ -69,6 +70,7 @@ def test_policy_follows_views_and_generated_columns(engine, policy):
         "SELECT domain FROM people": "sensitive",
         "SELECT count(*) FROM picked": "sensitive",
         "SELECT n FROM over_picked": "sensitive",
+        "SELECT name FROM ranked": "sensitive",
         "SELECT name FROM paid": "scope",
         "SELECT n FROM over_paid": "scope",
     }

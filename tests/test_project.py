@@ -44,7 +44,7 @@ def test_connect_saves_nothing_unless_it_works(sqlite):
 
 def test_connection_by_fields_and_model_settings(cluster, postgres, model):
     Path(".env").write_bytes(
-        f"\ufeff# secrets\r\nexport PW='{PASSWORD}'\r\nKEY=abc # ours\r\n".encode()
+        f"\ufeff# secrets\r\nexport PW='{PASSWORD}'\r\nPEM='a\r\nb'\r\nKEY=abc # ours\r\n".encode()
     )
     Path("querent.yaml").write_text(
         f"llm: {{provider: openai, model: m, base_url: '{model.url}/v1', api_key: '${{KEY}}', temperature: 0.3}}\n"
@@ -62,12 +62,24 @@ def test_connection_by_fields_and_model_settings(cluster, postgres, model):
     assert "authorization" not in model.requests[0].headers
 
 
+def test_project_policy_holds_for_another_spelling_of_its_url(postgres):
+    querent("connect", postgres.shop)
+    Path("semantic_models").mkdir()
+    Path("semantic_models/shop.yaml").write_text(MODEL)
+    assert (
+        refusal_of(f"{postgres.shop}?sslmode=disable", "SELECT email FROM customers") == "sensitive"
+    )
+
+
 def test_project_policy_holds_however_its_database_is_named(sqlite):
     querent("connect", sqlite.shop)
-    Path("semantic_models").mkdir()
-    Path("semantic_models/shop.yml").write_text(MODEL)
+    Path("semantic_models/sales").mkdir(parents=True)
+    Path("semantic_models/sales/shop.yml.txt").write_text("database: default\n" + MODEL)
+    Path("link.db").symlink_to(sqlite.shop)
     assert document("sql", "SELECT email FROM customers")["error"]["code"] == "sensitive"
-    assert refusal_of(sqlite.shop, "SELECT email FROM customers") == "sensitive"
+    assert refusal_of("link.db", "SELECT email FROM customers") == "sensitive"
+    querent("connect", "link.db", "--name", "other")
+    assert document("sql", "other", "SELECT email FROM customers")["error"]["code"] == "sensitive"
     Path("agents").mkdir()
     Path("agents/sales.yaml").write_text("name: sales")
     assert "closed to direct use" in document("sql", "SELECT 1")["error"]["message"]
@@ -168,7 +180,8 @@ def test_definitions_over_hidden_data_stay_out_of_prompts(sqlite, model):
         "metrics:\n- {name: payroll, calculation: SUM(annual_pay), table: salaries}\n"
         "- {name: reachable, calculation: COUNT(email), table: customers}\n- {name: heads, calculation: COUNT(employees.id)}\n"
         "joins: [{left: salaries, right: employees, on: salaries.employee_id = employees.id}]\n"
-        "examples: [{question: Total payroll, sql: SELECT SUM(annual_pay) FROM salaries}]\n"
+        "examples: [{question: Total payroll, sql: SELECT SUM(annual_pay) FROM salaries},\n"
+        "  {question: Total payroll as in salaries, sql: SELECT 1}]\n"
     )
     model.will_say("SELECT 1")
     document(

@@ -42,7 +42,8 @@ static void keep_visible_definitions(Arena *arena, Artifact *artifact, const Sem
             !hides(artifact, join->on))
             VEC_PUSH(arena, &visible->joins, join);
     VEC_EACH (example, all->examples)
-        if (guard_admit(scratch, &artifact->guard, example->sql, &(Error){0}))
+        if (!hides(artifact, example->question) &&
+            guard_admit(scratch, &artifact->guard, example->sql, &(Error){0}))
             VEC_PUSH(arena, &visible->examples, example);
 }
 

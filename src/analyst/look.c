@@ -4,7 +4,7 @@
 #include "query/query.h"
 #include "retrieval/personal.h"
 
-enum { MOST_ROWS = 20, LONGEST_CELL = 60, MOST_BYTES = 1500, LOOK_SECONDS = 10 };
+enum { MOST_ROWS = 20, LONGEST_CELL = 60, MOST_BYTES = 1500, LOOK_SECONDS = 10, CARD_DIGITS = 14 };
 
 const char *look_describe_error(Arena *arena, const Error *error)
 {
@@ -20,8 +20,8 @@ static const char *describe_row(Arena *arena, const Value *row, const bool *with
 {
     StringList cells = {0};
     for (size_t i = 0; i < count; i++) {
-        bool hidden =
-            withheld[i] || (row[i].kind == VALUE_TEXT && privacy_shows_in_value(row[i].text));
+        bool may_be_personal = row[i].kind == VALUE_TEXT || row[i].length >= CARD_DIGITS;
+        bool hidden = withheld[i] || (may_be_personal && privacy_shows_in_value(row[i].text));
         VEC_PUSH(arena, &cells,
                  row[i].kind == VALUE_NULL ? "NULL"
                  : hidden                  ? "(withheld)"

@@ -119,13 +119,6 @@ static bool write_file(Export *export, const Request *request, Error *error)
             file_fail(error, "write", export->path));
 }
 
-static bool is_the_database(const struct stat *file, const Request *request)
-{
-    struct stat database;
-    return stat(database_target(request->database)->location, &database) == 0 &&
-           database.st_dev == file->st_dev && database.st_ino == file->st_ino;
-}
-
 bool export_rows(Answer *answer, const Request *request, const char *path, const char *format,
                  Error *error)
 {
@@ -136,7 +129,7 @@ bool export_rows(Answer *answer, const Request *request, const char *path, const
                      .writer = {.out = arena_string(arena)}};
     struct stat old;
     bool replaces = stat(path, &old) == 0;
-    if (replaces && is_the_database(&old, request)) {
+    if (db_target_same(database_target(request->database), &(DbTarget){.location = path})) {
         error_set(error, ERROR_USAGE, "cannot write to \"%s\", which is the database", path);
         return error_hint(error, "Name another file.");
     }

@@ -105,22 +105,21 @@ bool runtime_target(DbTarget *out, Arena *arena, const Project *project,
     return true;
 }
 
-/* A database that is given by address keeps its project's policy if it is one of the project's. */
-static void adopt_namesake(ConnectionSettings *connection, const Project *project,
-                           const DbTarget *target)
+/* The project's connections that lead to `target`: its policy holds however a database is named. */
+static StringList connections_to(const Project *project, const DbTarget *target)
 {
-    StringList names = project_connection_names(project);
-    VEC_EACH (name, names) {
+    StringList all = project_connection_names(project);
+    StringList same = {0};
+    VEC_EACH (name, all) {
         ConnectionSettings known;
         DbTarget other;
         Error ignored;
         if (project_connection(&known, project, name, &ignored) &&
             runtime_target(&other, project->arena, project, &known, &ignored) &&
-            text_equal(other.location, target->location)) {
-            *connection = known;
-            return;
-        }
+            db_target_same(&other, target))
+            VEC_PUSH(project->arena, &same, name);
     }
+    return same;
 }
 
 static bool choose_connection(ConnectionSettings *connection, DbTarget *target, Runtime *runtime,
@@ -136,8 +135,10 @@ static bool choose_connection(ConnectionSettings *connection, DbTarget *target, 
     if ((!connection->url && !project_connection(connection, project, name, error)) ||
         !runtime_target(target, runtime->arena, project, connection, error))
         return false;
-    if (!connection->name)
-        adopt_namesake(connection, project, target);
+    StringList same = connections_to(project, target);
+    if (!connection->name && same.count &&
+        !project_connection(connection, project, same.items[0], error))
+        return false;
     if (!connection->name || connection->direct ||
         file_list_yaml(runtime->arena, file_join(runtime->arena, project->folder, "agents"))
                 .count == 0)
@@ -152,9 +153,10 @@ static bool choose_connection(ConnectionSettings *connection, DbTarget *target, 
 
 /* A project's semantic model is for the connection that its "database" names, or else for all. */
 static bool add_project_models(ArtifactSources *sources, const Project *project,
-                               const char *connection, Error *error)
+                               const DbTarget *target, Error *error)
 {
     Arena *arena = project->arena;
+    StringList same = connections_to(project, target);
     StringList names = project_connection_names(project);
     StringList paths = file_list_yaml(arena, file_join(arena, project->folder, "semantic_models"));
     VEC_EACH (path, paths) {
@@ -170,7 +172,7 @@ static bool add_project_models(ArtifactSources *sources, const Project *project,
                 error, "%s",
                 text_suggest(arena, text_or(database->text, ""), &names, "connections"));
         }
-        if (!names_one || text_equal(database->text, connection))
+        if (!names_one || text_list_has(&same, database->text))
             VEC_PUSH(arena, &sources->semantic_models, file);
     }
     return true;
@@ -184,8 +186,7 @@ static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name,
     DbTarget target;
     ArtifactSources sources = {.scope = runtime->settings.scope};
     if (!choose_connection(&connection, &target, runtime, name, error) ||
-        (connection.name &&
-         !add_project_models(&sources, &runtime->project, connection.name, error)))
+        (connection.name && !add_project_models(&sources, &runtime->project, &target, error)))
         return false;
     VEC_EACH (path, runtime->settings.semantic_files) {
         const YamlNode *file = yaml_file_load(arena, path, error);

@@ -69,15 +69,24 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static void add_yaml_files(Arena *arena, StringList *paths, const char *folder, int depth)
+{
+    enum { DEEPEST = 8 };
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        const char *path = file_join(arena, folder, name);
+        if (name[0] != '.' && depth < DEEPEST && g_file_test(path, G_FILE_TEST_IS_DIR))
+            add_yaml_files(arena, paths, path, depth + 1);
+        else if (g_regex_match_simple("^[^.].*\\.ya?ml(\\.txt)?$", name,
+                                      G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            VEC_PUSH(arena, paths, path);
+    }
+}
+
 StringList file_list_yaml(Arena *arena, const char *folder)
 {
     StringList paths = {0};
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        const char *extension = strrchr(name, '.');
-        if (name[0] != '.' && extension && text_in_words(extension, ".yaml .yml"))
-            VEC_PUSH(arena, &paths, file_join(arena, folder, name));
-    }
+    add_yaml_files(arena, &paths, folder, 0);
     if (paths.count)
         qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
     return paths;

@@ -25,7 +25,8 @@ bool file_replace(const char *path, const char *contents, int mode, Error *error
 bool file_exists(const char *path);
 const char *file_join(Arena *arena, const char *folder, const char *name);
 
-/* The paths of the YAML files in `folder`, sorted. None when there is no such folder. */
+/* The paths of the YAML files in and below `folder`, sorted, including any to which an editor added
+ * ".txt". None when there is no such folder. */
 StringList file_list_yaml(Arena *arena, const char *folder);
 
 /* Creates `path` and its parents, private to their owner. */

@@ -13,8 +13,9 @@ static void point_at(Terminal *terminal, const Error *error, const char *sql)
     for (unsigned line = 1; line < error->line; line++)
         sql += strcspn(sql, "\n") + 1;
     const char *fault = g_utf8_offset_to_pointer(sql, error->column - 1);
-    const char *start =
-        g_utf8_offset_to_pointer(fault, -(long)MIN(error->column - 1, CONTEXT_CHARACTERS / 2));
+    const char *start = g_utf8_offset_to_pointer(
+        fault, -(long)(error->column - 1 <= CONTEXT_CHARACTERS ? error->column - 1
+                                                               : CONTEXT_CHARACTERS / 2));
     const char *before = terminal_line(arena, start, (size_t)(fault - start));
     const char *after = terminal_fit(arena, terminal_line(arena, fault, strcspn(fault, "\r\n")),
                                      CONTEXT_CHARACTERS * 2 / 3);

@@ -34,12 +34,16 @@ bool environment_load(Environment *environment, const char *path, Error *error)
             continue;
         line += g_str_has_prefix(line, "export ") ? strlen("export ") : 0;
         char *equals = strchr(line, '=');
-        const char *value = equals ? parse_value(arena, g_strchug(equals + 1)) : NULL;
+        g_autoptr(GString) written = g_string_new(equals ? g_strchug(equals + 1) : "");
+        const char *value = equals ? parse_value(arena, written->str) : NULL;
+        unsigned first = i;
+        while (equals && !value && lines[i + 1]) /* a quoted value that runs over several lines */
+            value = parse_value(
+                arena,
+                g_string_append(g_string_append_c(written, '\n'), g_strchomp(lines[++i]))->str);
         if (!value) {
-            error_set(error, ERROR_CONFIG, "%s:%u: expected NAME=value", path, i + 1);
-            return error_hint(
-                error,
-                "Keep each value on one line, close its quotes, and save the file as UTF-8.");
+            error_set(error, ERROR_CONFIG, "%s:%u: expected NAME=value", path, first + 1);
+            return error_hint(error, "Close any quotes, and save the file as UTF-8.");
         }
         VEC_PUSH(arena, &environment->names,
                  g_strstrip(arena_strndup(arena, line, (size_t)(equals - line))));

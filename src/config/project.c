@@ -59,7 +59,8 @@ static const RecordShape CONNECTION = {"a connection", sizeof(ConnectionFile),
 static const char *nearest_project(Arena *arena)
 {
     for (const char *folder = arena_adopt(arena, g_get_current_dir());;) {
-        if (file_exists(file_join(arena, folder, FILE_NAME)))
+        if (file_exists(file_join(arena, folder, FILE_NAME)) ||
+            file_exists(file_join(arena, folder, "querent.yml")))
             return folder;
         const char *parent = arena_adopt(arena, g_path_get_dirname(folder));
         if (text_equal(parent, folder))
@@ -98,10 +99,12 @@ bool project_load(Project *out, Arena *arena, const char *folder, bool may_be_ne
         return false;
     if (file_exists(out->path))
         return (out->root = yaml_file_load(arena, out->path, error)) && check_file(out, error);
-    if (may_be_new)
+    bool is_misnamed = file_exists(file_join(arena, out->folder, "querent.yml"));
+    if (may_be_new && !is_misnamed)
         return true;
     error_set(error, ERROR_CONFIG, "there is no %s in \"%s\"", FILE_NAME, out->folder);
-    return error_hint(error, "Create one with: querent connect DATABASE");
+    return error_hint(error, is_misnamed ? "Rename querent.yml to that."
+                                         : "Create one with: querent connect DATABASE");
 }
 
 static RecordReader expanding_reader(const Project *project)

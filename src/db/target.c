@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <sys/stat.h>
+
 static const char *decode(Arena *arena, const char *start, const char *end)
 {
     const char *decoded = arena_adopt(arena, g_uri_unescape_segment(start, end, NULL));
@@ -77,4 +79,36 @@ bool db_target_parse(DbTarget *out, Arena *arena, const char *text, const char *
         path = arena_printf(arena, "%s%s", g_get_home_dir(), path + 1);
     out->location = arena_adopt(arena, g_canonicalize_filename(path, base));
     return true;
+}
+
+static char *server_identity(const char *url)
+{
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED_QUERY, NULL);
+    g_autoptr(GHashTable) parameters =
+        uri ? g_uri_parse_params(text_or(g_uri_get_query(uri), ""), -1, "&", 0, NULL) : NULL;
+    if (!parameters)
+        return g_strdup(url);
+    const char *host =
+        text_or(g_hash_table_lookup(parameters, "host"), text_or(g_uri_get_host(uri), "/"));
+    const char *port = g_hash_table_lookup(parameters, "port");
+    const char *path = g_uri_get_path(uri);
+    int64_t number = port ? g_ascii_strtoll(port, NULL, 10) : g_uri_get_port(uri);
+    bool is_local = *host == '/' || text_in_words(host, "localhost 127.0.0.1 ::1");
+    return g_strdup_printf(
+        "%s:%" G_GINT64_FORMAT "/%s", is_local ? "" : host, number < 0 ? 5432 : number,
+        text_or(g_hash_table_lookup(parameters, "dbname"), path + (*path == '/')));
+}
+
+bool db_target_same(const DbTarget *a, const DbTarget *b)
+{
+    struct stat first;
+    struct stat second;
+    if (a->engine != b->engine)
+        return false;
+    if (a->engine == ENGINE_SQLITE)
+        return stat(a->location, &first) == 0 && stat(b->location, &second) == 0 &&
+               first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    g_autofree char *one = server_identity(a->location);
+    g_autofree char *other = server_identity(b->location);
+    return text_equal_folded(one, other);
 }

@@ -18,3 +18,6 @@ typedef struct {
  * scheme. */
 bool db_target_parse(DbTarget *out, Arena *arena, const char *text, const char *folder,
                      Error *error);
+
+/* Whether both lead to the same file, or to the same host, port and database. */
+bool db_target_same(const DbTarget *a, const DbTarget *b);

@@ -70,7 +70,9 @@ static bool keeps_secrets(Arena *arena, SqlQuery *query, const char *sql, Error 
             return false;
     }
     sql_lineage_add_rows(inspection.lineage, query);
-    return clear(&inspection, query->offset, star_hint);
+    return clear(&inspection, query->offset,
+                 "It decides the rows or their order, through *, DISTINCT or INDEXED BY. Name the "
+                 "columns that you need.");
 }
 
 SqlQuery *guard_admit(Arena *arena, const Guard *guard, const char *sql, Error *error)

@@ -11,6 +11,8 @@ typedef struct {
     const Catalog *catalog; /* marked by scope_apply */
     StringList allowed_functions;
     bool has_sensitive;
+    GHashTable *hidden_names; /* of relations and columns, when nothing readable has the same; may
+                                 be NULL */
 } Guard;
 
 /* The bound tree of `sql`, in `arena`; or NULL, with one of the guard's codes in `error`. */

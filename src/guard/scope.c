@@ -126,16 +126,12 @@ static void judge_view(Relation *view, SqlQuery *definition)
     }
 }
 
-static bool judge_views(SqlBinding *binding, const StringList *include, Error *error)
+static void judge_views(SqlBinding *binding, const StringList *include)
 {
     const Catalog *catalog = binding->catalog;
     g_autoptr(GHashTable) trusted = g_hash_table_new(NULL, NULL);
-    VEC_EACH (name, *include) {
-        Relation *relation = catalog_find(catalog, name);
-        if (!relation)
-            return refuse_rule(catalog, "include", name, error);
-        g_hash_table_add(trusted, relation);
-    }
+    VEC_EACH (name, *include)
+        g_hash_table_add(trusted, catalog_find(catalog, name));
     VEC_EACH (relation, catalog->relations) {
         if (is_opaque(binding, relation) && !g_hash_table_contains(trusted, relation)) {
             RelationList family = family_of(binding->arena, relation);
@@ -146,7 +142,26 @@ static bool judge_views(SqlBinding *binding, const StringList *include, Error *e
     VEC_EACH (relation, catalog->relations)
         if (sql_bind_view(binding, relation))
             judge_view(relation, sql_bind_view(binding, relation));
-    return true;
+}
+
+static GHashTable *find_hidden_names(const Catalog *catalog)
+{
+    GHashTable *names = g_hash_table_new(text_folded_hash, text_folded_key_equal);
+    VEC_EACH (relation, catalog->relations) {
+        if (relation->excluded)
+            g_hash_table_add(names, (char *)relation->name);
+        VEC_EACH (column, relation->columns)
+            if (column->sensitive)
+                g_hash_table_add(names, (char *)column->name);
+    }
+    VEC_EACH (relation, catalog->relations) {
+        if (relation_in_scope(relation))
+            g_hash_table_remove(names, relation->name);
+        VEC_EACH (column, relation->columns)
+            if (column_is_readable(column))
+                g_hash_table_remove(names, column->name);
+    }
+    return arena_defer(catalog->arena, (GDestroyNotify)g_hash_table_unref, names);
 }
 
 bool scope_apply(Guard *guard, Catalog *catalog, const SqlDialect *dialect, const ScopeRules *rules,
@@ -171,34 +186,38 @@ bool scope_apply(Guard *guard, Catalog *catalog, const SqlDialect *dialect, cons
                           .dialect = dialect,
                           .catalog = catalog,
                           .allowed_functions = guard->allowed_functions};
-    return (!marked.count && !rules->exclude.count) ||
-           judge_views(&binding, &rules->include, error);
+    VEC_EACH (name, rules->include)
+        if (!catalog_find(catalog, name))
+            return refuse_rule(catalog, "include", name, error);
+    if (marked.count || rules->exclude.count) {
+        judge_views(&binding, &rules->include);
+        guard->hidden_names = find_hidden_names(catalog);
+    }
+    return true;
 }
 
-static bool names_hidden(const Catalog *catalog, const char *word, const char *next_word)
+static bool names_hidden_column(const Catalog *catalog, const char *table, const char *name)
 {
-    const Relation *relation = catalog_namesakes(catalog, word);
-    bool any_in_scope = false;
-    for (const Relation *other = relation; other; other = other->namesake) {
-        const Column *column = next_word ? relation_find_column(other, next_word) : NULL;
+    for (const Relation *relation = catalog_namesakes(catalog, table); relation;
+         relation = relation->namesake) {
+        const Column *column = relation_find_column(relation, name);
         if (column && column->sensitive)
             return true;
-        any_in_scope |= relation_in_scope(other);
     }
-    return relation && !any_in_scope;
+    return false;
 }
 
 bool scope_hides_part_of(const Guard *guard, const char *text)
 {
+    if (!guard->hidden_names)
+        return false;
     g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n.,;:()[]\"'`=<>+-*/|!?", -1);
     const char *previous = "";
     for (char **word = words; *word; word++) {
-        if (!**word)
-            continue;
-        if (names_hidden(guard->catalog, *word, NULL) ||
-            names_hidden(guard->catalog, previous, *word))
+        if (g_hash_table_contains(guard->hidden_names, *word) ||
+            names_hidden_column(guard->catalog, previous, *word))
             return true;
-        previous = *word;
+        previous = text_or(*word, previous);
     }
     return false;
 }

@@ -9,8 +9,9 @@
 
 enum { TEXT_SIZE = 64, LARGEST_SCALE = 20 };
 
-/* Adding many floats drifts by far less than this share of the total. */
-static const double DRIFT = 1e-10;
+/* Adding millions of floats drifts by less than this share of the total; and where they cancel out,
+ * by less than this much. */
+static const double RELATIVE_DRIFT = 1e-12, LEAST_DRIFT = 1e-9;
 
 typedef struct PresentedColumn {
     DataType type; /* unknown when the engine's values need no change */
@@ -38,7 +39,7 @@ static Value as_decimal(Value value, PresentedColumn *column)
     g_snprintf(column->text, TEXT_SIZE, "%.*f", column->type.scale, number);
     double rounded = g_ascii_strtod(column->text, NULL);
     if (column->computed && column->type.has_scale &&
-        fabs(rounded - number) <= DRIFT * fmax(fabs(number), 1))
+        fabs(rounded - number) <= fmax(RELATIVE_DRIFT * fabs(number), LEAST_DRIFT))
         return value_of_text(VALUE_DECIMAL,
                              column->text + (rounded == 0 && column->text[0] == '-'));
     /* The data has more digits than its type declares, so only the noise beyond them goes. */
@@ -63,7 +64,10 @@ static Value present_value(Value value, PresentedColumn *column)
 
 static bool is_stored(const SqlField *field)
 {
-    return field->expr && sql_origin(field->expr, NULL);
+    const SqlExpr *expr = field->expr;
+    if (expr && sql_is_call(expr, "min max") && expr->args.count == 1)
+        expr = expr->args.items[0];
+    return expr && sql_origin(expr, NULL);
 }
 
 static bool present_columns(RowSink *sink, const ResultColumns *engine_columns, Error *error)

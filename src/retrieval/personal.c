@@ -1,5 +1,6 @@
 #include "retrieval/personal.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
 #include "sql/lineage.h"
 
@@ -72,13 +73,19 @@ static bool holds_email(const char *value)
     return at && at > value && g_ascii_isalnum(at[-1]) && memchr(at, '.', strcspn(at, " "));
 }
 
-/* Nine digits or more with only the separators of a phone or card number; dates have eight. */
-static bool is_long_number(const char *value)
+/* Nine digits or more, with only the separators of a phone or card number between them. */
+static bool holds_long_number(const char *value)
 {
     size_t digits = 0;
-    for (const char *c = value; *c; c++)
-        digits += g_ascii_isdigit(*c);
-    return digits >= 9 && !value[strspn(value, "0123456789 +-()")];
+    for (const char *c = value; *c && digits < 9; c++) {
+        if (digits == 0 && calendar_starts_with_date(c))
+            c += CALENDAR_DATE_LENGTH - 1;
+        else if (*c == '.' && g_ascii_isdigit(c[1]) && !strchr(c + 1, '.'))
+            c += strspn(c + 1, G_CSET_DIGITS); /* a fraction */
+        else
+            digits = g_ascii_isdigit(*c) ? digits + 1 : strchr(" -()", *c) ? digits : 0;
+    }
+    return digits >= 9;
 }
 
 /* A long unbroken run that mixes letters and digits. */
@@ -94,5 +101,5 @@ static bool is_token(const char *value)
 
 bool privacy_shows_in_value(const char *value)
 {
-    return holds_email(value) || is_long_number(value) || is_token(value);
+    return holds_email(value) || holds_long_number(value) || is_token(value);
 }

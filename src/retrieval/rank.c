@@ -87,6 +87,14 @@ bool rank_relation_matches(Arena *arena, Relation *relation, const StringList *t
     return entry->in_name || entry->in_columns;
 }
 
+static bool has_readable_column(const Relation *relation)
+{
+    VEC_EACH (column, relation->columns)
+        if (column_is_readable(column))
+            return true;
+    return false;
+}
+
 typedef VEC(Entry *) Entries;
 
 static Entries match_relations(Arena *arena, const Catalog *catalog, const StringList *terms)
@@ -95,7 +103,7 @@ static Entries match_relations(Arena *arena, const Catalog *catalog, const Strin
     Matcher matcher = {arena, terms, known};
     Entries entries = {0};
     VEC_EACH (relation, catalog->relations) {
-        if (!relation_is_readable(relation) || relation->is_partition)
+        if (!has_readable_column(relation) || relation->is_partition)
             continue;
         Entry *entry = match_relation(&matcher, relation);
         entry->position = entries.count;

@@ -55,7 +55,7 @@ static bool reads_strings_as_dates(const Binder *binder, const SqlExpr *expr)
         return type_is_dated(infer_named_type(binder, expr->target).kind);
     if (!sql_is_comparison(expr) && !sql_is_op(expr, OP_SUBTRACT) &&
         !sql_is_call(expr, "coalesce greatest least age"))
-        return sql_is_call(expr, "date");
+        return sql_is_call(expr, "date daterange tsrange tstzrange");
     VEC_EACH (operand, expr->args)
         if (type_is_dated(operand->type.kind))
             return true;

@@ -18,10 +18,14 @@ static void refuse_function(Binder *binder, const SqlExpr *call)
         if (!binder->in_view && text_distance(name, candidate) <= 2)
             VEC_PUSH(binder->arena, &near, candidate);
     const char *suggestion = text_suggest(binder->arena, name, &near, "");
-    bind_fail(binder, ERROR_FUNCTION, call->offset,
-              g_str_has_suffix(suggestion, "?")
-                  ? suggestion
-                  : "Use a built-in function, or admit one of your own with --allow-function.",
+    const SqlDialect *owner = sql_dialect_with_function(name);
+    const char *hint = "Use a built-in function, or admit one of your own with --allow-function.";
+    if (owner && owner != binder->dialect)
+        hint = arena_printf(binder->arena, "It belongs to %s. %s", owner->title,
+                            binder->dialect->advice);
+    else if (g_str_has_suffix(suggestion, "?"))
+        hint = suggestion;
+    bind_fail(binder, ERROR_FUNCTION, call->offset, hint,
               "function \"%s\" is not a pure built-in of %s", bind_spell(binder, &call->path),
               binder->dialect->title);
 }

@@ -292,7 +292,9 @@ void bind_column(Binder *binder, SqlExpr *column, const Scope *scope)
     if (path->count > 1)
         refuse_unknown_table(binder, path, path->count - 1, &sources);
     const char *hint = hint_for_column(binder, path, &sources, scope);
-    if (path->count == 1 && path->items[0].quoted)
+    if (g_str_has_prefix(path->items[0].text, "‘") || g_str_has_prefix(path->items[0].text, "“"))
+        hint = "Those are curly quotes. Text goes in straight single quotes.";
+    else if (path->count == 1 && path->items[0].quoted)
         hint = arena_printf(binder->arena, "%s Text goes in single quotes.", hint);
     bind_fail(binder, ERROR_UNKNOWN_NAME, column->offset, hint, "unknown column \"%s\"",
               bind_spell(binder, path));

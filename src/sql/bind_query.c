@@ -14,14 +14,38 @@ static const char *wrapped_name(const SqlExpr *inner, const char *fallback)
     return text_in_words(name, "?column? case") ? fallback : name;
 }
 
+/* A standard type or function is named for what it stands for inside the engine. */
+static const char *internal_name(const char *name, const char *qualifier)
+{
+    static const struct {
+        const char *written, *qualifier, *internal;
+    } names[] = {
+        {"int integer", "", "int4"},      {"bigint", "", "int8"},
+        {"smallint", "", "int2"},         {"real", "", "float4"},
+        {"double float", "", "float8"},   {"decimal dec", "", "numeric"},
+        {"boolean", "", "bool"},          {"character char", "VARYING", "varchar"},
+        {"character char", "", "bpchar"}, {"timestamp", "WITH TIME", "timestamptz"},
+        {"time", "WITH TIME", "timetz"},  {"trim", "LEADING", "ltrim"},
+        {"trim", "TRAILING", "rtrim"},    {"trim", "", "btrim"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (text_in_words(name, names[i].written) && strstr(qualifier, names[i].qualifier))
+            return names[i].internal;
+    return name;
+}
+
 static const char *implicit_name(const SqlExpr *expr)
 {
+    bool has_keyword = expr->args.count && expr->args.items[0]->kind == EXPR_KEYWORD;
     switch (expr->kind) {
-    case EXPR_COLUMN:
     case EXPR_CALL:
+        return internal_name(sql_last_name(&expr->path),
+                             has_keyword ? expr->args.items[0]->text : "");
+    case EXPR_COLUMN:
     case EXPR_MEMBER: return sql_last_name(&expr->path);
     case EXPR_SUBSCRIPT: return implicit_name(expr->args.items[0]);
-    case EXPR_CAST: return wrapped_name(expr, expr->target->name.text);
+    case EXPR_CAST:
+        return wrapped_name(expr, internal_name(expr->target->name.text, expr->target->modifiers));
     case EXPR_CASE:
         return expr->has_else ? wrapped_name(expr->args.items[expr->args.count - 1], "case")
                               : "case";
@@ -32,6 +56,8 @@ static const char *implicit_name(const SqlExpr *expr)
     case EXPR_OPERATOR:
         if (expr->op->form == FORM_COLLATE)
             return implicit_name(expr->args.items[0]);
+        if (text_equal(expr->op->spelling, "OVERLAPS"))
+            return "overlaps";
         return sql_is_op(expr, OP_AT_TIME_ZONE) ? "timezone" : "?column?";
     default: return "?column?";
     }

@@ -76,7 +76,8 @@ const char *bind_spell(const Binder *binder, const SqlNames *path)
     StringList parts = {0};
     VEC_EACH (part, *path)
         VEC_PUSH(binder->arena, &parts, part.text);
-    return text_excerpt(binder->arena, text_join(binder->arena, &parts, "."), 120);
+    const char *whole = text_join(binder->arena, &parts, ".");
+    return strlen(whole) > 120 ? text_excerpt(binder->arena, whole, 120) : whole;
 }
 
 static Binder new_binder(SqlBinding *binding, const char *source, Error *error)

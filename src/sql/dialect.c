@@ -59,6 +59,14 @@ const SqlFunction *sql_function_named(const SqlDialect *dialect, const char *nam
     return found && sql_names_match(dialect, spelling, name) ? function : NULL;
 }
 
+const SqlDialect *sql_dialect_with_function(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(DIALECTS); i++)
+        if (g_hash_table_contains(index_of(DIALECTS[i])->functions, name))
+            return DIALECTS[i];
+    return NULL;
+}
+
 StringList sql_function_names(Arena *arena, const SqlDialect *dialect)
 {
     guint count = 0;

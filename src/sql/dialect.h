@@ -170,8 +170,9 @@ typedef struct {
 } SqlDialectIndex;
 
 typedef struct {
-    const char *name;  /* for --dialect */
-    const char *title; /* for people */
+    const char *name;   /* for --dialect */
+    const char *title;  /* for people */
+    const char *advice; /* for someone who writes another dialect */
     unsigned syntax;
     unsigned names;
     size_t longest_name;                     /* in bytes; longer ones are cut. 0 for no limit */
@@ -194,6 +195,8 @@ bool sql_is_reserved(const SqlDialect *dialect, const char *word);
 
 /* The pure built-in called `name`, or NULL. */
 const SqlFunction *sql_function_named(const SqlDialect *dialect, const char *name);
+/* The first dialect that has such a built-in, or NULL. */
+const SqlDialect *sql_dialect_with_function(const char *name);
 StringList sql_function_names(Arena *arena, const SqlDialect *dialect);
 
 /* The dialect's operator for `meaning`, which it must have. */

@@ -175,6 +175,8 @@ static const SqlFunction FUNCTIONS[] = {
 const SqlDialect SQL_POSTGRES = {
     .name = "postgres",
     .title = "PostgreSQL",
+    .advice =
+        "PostgreSQL has DATE_TRUNC, EXTRACT and TO_CHAR for dates, COALESCE, STRING_AGG and LIMIT.",
     .syntax = SYNTAX_RICH_STRINGS | SYNTAX_NESTED_COMMENTS | SYNTAX_SYMBOL_RUNS |
               SYNTAX_COLON_CAST | SYNTAX_TYPED_LITERALS | SYNTAX_ARRAYS | SYNTAX_QUANTIFIERS |
               SYNTAX_WORDY_CALLS | SYNTAX_GROUPING_SETS | SYNTAX_DISTINCT_ON | SYNTAX_NESTED_TERMS |

@@ -89,6 +89,8 @@ static const SqlFunction FUNCTIONS[] = {
 const SqlDialect SQL_SQLITE = {
     .name = "sqlite",
     .title = "SQLite",
+    .advice = "SQLite has date() and strftime() for dates, CAST for types, LIKE, which ignores "
+              "case, and LIMIT.",
     .syntax = SYNTAX_BRACKET_NAMES | SYNTAX_STRING_NAMES | SYNTAX_FREE_TYPE_NAMES |
               SYNTAX_LIMIT_COMMA | SYNTAX_FLAT_JOINS | SYNTAX_INDEX_HINTS | SYNTAX_IN_TABLE,
     .names = NAMES_IGNORE_CASE | NAMES_ALIASES_EVERYWHERE | NAMES_QUOTED_STRINGS | NAMES_LATE_CTES |

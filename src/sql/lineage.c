@@ -88,7 +88,8 @@ static void follow_source(SqlLineage *lineage, SqlSource *source)
     if (source->relation)
         VEC_PUSH(lineage->arena, &lineage->tables, source);
     queue_rows(lineage, source->query);
-    if (source->cte && source->cte->cycle.by.count)
+    /* A named index may order the rows by any column. */
+    if (source->index_name.text || (source->cte && source->cte->cycle.by.count))
         queue_fields(lineage, &source->fields);
     follow_all(lineage, &source->calls);
     follow_all(lineage, &source->conditions);
@@ -96,6 +97,16 @@ static void follow_source(SqlLineage *lineage, SqlSource *source)
     follow(lineage, source->sample.seed);
     follow_source(lineage, source->left);
     follow_source(lineage, source->right);
+}
+
+/* An engine sorts the rows to compute a window, and leaves them in that order. */
+static SqlWalk follow_windows(SqlExpr *expr, void *lineage)
+{
+    SqlVisitor visitor = follower(lineage);
+    for (const SqlWindow *window = expr->call ? expr->call->over : NULL; window;
+         window = window->base)
+        sql_walk_window(window, &visitor);
+    return WALK_CONTINUE;
 }
 
 static void follow_rows(SqlLineage *lineage, SqlQuery *query)
@@ -108,6 +119,8 @@ static void follow_rows(SqlLineage *lineage, SqlQuery *query)
         queue_rows(lineage, term);
     VEC_EACH (term, query->order_by)
         follow(lineage, term.expr);
+    VEC_EACH (item, query->items)
+        sql_walk_expr(item->expr, &(SqlVisitor){follow_windows, sql_skip_query, lineage});
     follow_source(lineage, query->from);
     follow_all(lineage, &query->distinct_on);
     follow_all(lineage, &query->group_by);

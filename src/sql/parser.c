@@ -85,6 +85,9 @@ static const char *hint_for_unexpected(const Parser *parser)
                                 (char *)arena_adopt(parser->arena, g_ascii_strup(clause, -1)));
     if (token->kind == TOKEN_SYMBOL && strchr("?$:@", token->key[0]) && !token->key[1])
         return "Parameters are not supported; write the value itself.";
+    for (ptrdiff_t back = 0; back <= MIN(token - parser->first, 3); back++)
+        if (text_in_words(token[-back].key, "ILIKE EXTRACT TOP INTERVAL ::"))
+            return parser->dialect->advice;
     return arena_printf(parser->arena, "Check the query against %s's syntax%s.",
                         parser->dialect->title,
                         token->reserved ? "; a name that is a keyword needs double quotes" : "");
@@ -232,6 +235,7 @@ SqlQuery *sql_parse(Arena *arena, const SqlDialect *dialect, const char *source,
     Parser parser = {.arena = arena,
                      .dialect = dialect,
                      .source = source,
+                     .first = tokens.items,
                      .at = tokens.items,
                      .end = &tokens.items[tokens.count - 1],
                      .error = error};

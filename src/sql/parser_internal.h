@@ -20,8 +20,7 @@ typedef struct {
     Arena *arena;
     const SqlDialect *dialect;
     const char *source;
-    const SqlToken *at;
-    const SqlToken *end;
+    const SqlToken *first, *at, *end;
     unsigned depth;  /* of rules that call themselves */
     unsigned height; /* of the tallest tree since parser_begin_tree */
     bool failed;

@@ -24,3 +24,4 @@ SELECT string_agg(DISTINCT tier, ',' ORDER BY tier DESC), concat_ws('-', VARIADI
 SELECT row_to_json(p)::text, (p).id, p.name COLLATE "C" FROM products p ORDER BY p.id LIMIT ALL
 SELECT t.count, t.text, t."case" FROM (SELECT COUNT(*), 1::text, CASE WHEN true THEN 1 END FROM ONLY products TABLESAMPLE BERNOULLI (100) REPEATABLE (1)) t
 TABLE customer_tags ORDER BY 1, 2, 3 LIMIT 0
+SELECT btrim, ltrim, int4, float8, bpchar, t.varchar, t.overlaps FROM (SELECT trim(' a'), trim(LEADING FROM ' b'), 1::int, CAST(1 AS DOUBLE PRECISION), 'c'::char(1), 'd'::character varying, (DATE '2026-01-01', DATE '2026-01-02') OVERLAPS (DATE '2026-01-03', DATE '2026-01-04')) t
