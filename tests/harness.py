@@ -9,6 +9,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 BUILD = ROOT / os.environ.get("QUERENT_BUILD", "build")
 PROGRAM = BUILD / "querent"
@@ -77,6 +79,15 @@ def wait_until(condition):
 
 def read_lines(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def shop_cases(name):
+    return [
+        pytest.param(engine, case, id=f"{case['id']}:{engine}")
+        for case in read_lines(SHOP / name)
+        for engine in ("sqlite", "postgres")
+        if engine in case["engines"]
+    ]
 
 
 def make_sqlite(path, script):

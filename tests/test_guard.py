@@ -2,17 +2,8 @@
 
 import pytest
 
-from harness import SHOP, SHOP_POLICY, document, read_lines, refusal_of, rows_of, run_sql
+from harness import SHOP_POLICY, document, refusal_of, rows_of, run_sql, shop_cases
 from postgres import postgres_rows
-
-
-def shop_cases(name):
-    return [
-        pytest.param(engine, case, id=f"{case['id']}:{engine}")
-        for case in read_lines(SHOP / name)
-        for engine in ("sqlite", "postgres")
-        if engine in case["engines"]
-    ]
 
 
 @pytest.mark.parametrize(("name", "case"), shop_cases("guard.jsonl"))

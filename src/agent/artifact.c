@@ -2,8 +2,11 @@
 
 #include "base/text.h"
 
-static const Policy DEFAULT_POLICY = {
-    .max_rows = 1000, .max_bytes = 64 << 20, .timeout_seconds = 30, .max_repairs = 2};
+static const Policy DEFAULT_POLICY = {.max_rows = 1000,
+                                      .max_bytes = 64 << 20,
+                                      .timeout_seconds = 30,
+                                      .max_repairs = 2,
+                                      .min_confidence = 60};
 
 static bool hides(const Artifact *artifact, const char *text)
 {

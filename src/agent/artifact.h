@@ -10,6 +10,8 @@ typedef struct {
     size_t max_rows, max_bytes;
     double timeout_seconds; /* of one query */
     unsigned max_repairs;
+    int min_confidence;
+    bool accept_findings; /* give the rows even of a query with a confirmed fault */
 } Policy;
 
 typedef struct {

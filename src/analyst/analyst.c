@@ -1,10 +1,13 @@
 #include "analyst/analyst.h"
 
-#include "analyst/attempt.h"
 #include "analyst/choices.h"
-#include "base/text.h"
+#include "analyst/grade.h"
+#include "analyst/paths.h"
+#include "check/check.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
+
+#include <string.h>
 
 enum { LONGEST_QUESTION = 8 * 1024, QUESTION_SECONDS = 15 * 60 };
 
@@ -28,73 +31,65 @@ bool analyst_check_inquiry(const Inquiry *inquiry, Error *error)
 static bool check_model(const Inquiry *inquiry, const Task *task, Error *error)
 {
     if (inquiry->llm)
-        return llm_install(inquiry->llm, task, error);
+        return llm_install(inquiry->llm, task, error) &&
+               (!inquiry->second_llm || llm_install(inquiry->second_llm, task, error));
     error_set(error, ERROR_NEEDS_MODEL, "this question needs a model, and none is in use");
     return error_hint(error,
                       "Name one with --model, or write the query and run it with: querent sql");
 }
 
-static bool take_attempt(Answer *answer, const Request *request, const Inquiry *inquiry,
-                         const Attempt *attempt, Error *error)
+static bool run_checked(Answer *answer, const Request *request, const char *sql, Support support,
+                        Error *error)
 {
-    answer->statement = attempt->statement;
-    answer->receipt.usage = attempt->usage;
-    answer->receipt.looks = attempt->looks;
-    answer->receipt.repairs = attempt->repairs;
-    switch (attempt->outcome) {
-    case ATTEMPT_RAN:
-        answer->status = STATUS_ANSWERED;
-        answer->result = attempt->result;
-        answer->assumptions = attempt->notes;
-        return true;
-    case ATTEMPT_UNCLEAR:
-        answer->status = STATUS_CLARIFY;
-        VEC_EACH (reading, attempt->notes)
-            VEC_PUSH(request->task.arena, &answer->choices, (Choice){.reading = reading});
-        return choices_offer(answer, request, inquiry->store, error);
-    case ATTEMPT_ENDED: break;
-    }
-    *error = attempt->error;
-    return false;
+    CheckedResult checked;
+    task_report(&request->task, (Progress){.text = "Running and checking the query"});
+    if (!query_prepare(&answer->statement, request, sql, error) ||
+        !check_and_fetch(&checked, request, &answer->statement, answer->question, error))
+        return false;
+    answer->status = STATUS_ANSWERED;
+    answer->result = checked.result;
+    answer->findings = checked.findings;
+    grade_answer(answer, request->task.arena, support, 0);
+    return true;
 }
 
 static bool ask(Answer *answer, const Request *unbounded, const Inquiry *inquiry, Error *error)
 {
     Choice choice = {.reading = inquiry->question};
-    if (inquiry->choose &&
-        !choices_take(&choice, unbounded, inquiry->store, inquiry->choose, error))
+    if (inquiry->choose && !choices_take(&choice, &answer->question, unbounded, inquiry->store,
+                                         inquiry->choose, error))
         return false;
-    answer->question = choice.reading;
     answer->receipt.model = inquiry->llm ? llm_name(inquiry->llm) : "none";
+    if (choice.sql) {
+        VEC_PUSH(unbounded->task.arena, &answer->assumptions, choice.reading);
+        return run_checked(answer, unbounded, choice.sql, SUPPORT_CHOSEN, error);
+    }
+    answer->question = choice.reading;
     if (!check_model(inquiry, &unbounded->task, error))
         return false;
     Request request = *unbounded;
     request.task = task_within(&request.task, QUESTION_SECONDS + request.policy.timeout_seconds);
-    task_report(&request.task, (Progress){.text = "Reading the schema"});
-    Context context = context_for_question(&request, answer->question);
-    if (context.shown.count == 0) {
-        error_set(error, ERROR_SCOPE, "there is no table in scope to answer from");
-        return error_hint(error, "Check the database, the role's privileges and --exclude.");
-    }
-    Attempt attempt;
-    attempt_question(&attempt, &request, inquiry->llm, &context, answer->question);
-    return take_attempt(answer, &request, inquiry, &attempt, error);
+    return paths_answer(answer, &request, inquiry, error) &&
+           (answer->status != STATUS_CLARIFY ||
+            choices_offer(answer, &request, inquiry->store, error));
 }
 
 void analyst_ask(Answer *answer, const Request *request, const Inquiry *inquiry)
 {
     Error error;
-    if (!ask(answer, request, inquiry, &error))
+    if (!ask(answer, request, inquiry, &error) ||
+        (answer->status == STATUS_ANSWERED &&
+         !grade_permits_rows(answer, &request->policy, request->task.arena, &error)))
         answer_fail(answer, &error);
 }
 
 void analyst_run_sql(Answer *answer, const Request *request, const char *sql)
 {
     Error error;
-    task_report(&request->task, (Progress){.text = "Running the query"});
-    answer->status = STATUS_ANSWERED;
-    if (!query_prepare(&answer->statement, request, sql, &error) ||
-        !query_fetch(&answer->result, request, &answer->statement, &error))
+    Policy policy = request->policy;
+    policy.min_confidence = 0; /* what the query means is the writer's own business */
+    if (!run_checked(answer, request, sql, SUPPORT_WRITTEN, &error) ||
+        !grade_permits_rows(answer, &policy, request->task.arena, &error))
         answer_fail(answer, &error);
 }
 

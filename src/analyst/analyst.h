@@ -9,6 +9,8 @@ typedef struct {
     const char *question; /* may be NULL with `choose` */
     const char *choose;   /* the id of an offered reading, or NULL */
     Llm *llm;             /* NULL permits only what needs no model */
+    Llm *second_llm;      /* for the second path; NULL to use the same */
+    bool single_path;
     Store *store;
 } Inquiry;
 

@@ -6,6 +6,9 @@ void answer_fail(Answer *answer, const Error *error)
     answer->status =
         error_exit_status(error->code) == EXIT_REFUSED ? STATUS_REFUSED : STATUS_FAILED;
     answer->result = (ResultSet){0};
+    answer->grade = GRADE_UNCHECKED;
+    answer->explanation = NULL;
+    answer->chart = NULL;
 }
 
 ExitStatus answer_exit_status(const Answer *answer)
@@ -21,4 +24,9 @@ const char *answer_status_name(AnswerStatus status)
                                         [STATUS_ANSWERED] = "answered",
                                         [STATUS_VALID] = "valid"};
     return names[status];
+}
+
+const char *answer_grade_name(Grade grade)
+{
+    return grade == GRADE_CHECKED ? "checked" : "unchecked";
 }

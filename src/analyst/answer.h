@@ -13,6 +13,8 @@ typedef enum {
     STATUS_VALID
 } AnswerStatus;
 
+typedef enum { GRADE_UNCHECKED, GRADE_CHECKED } Grade;
+
 typedef struct {
     const char *id;
     const char *reading; /* in plain words */
@@ -20,7 +22,7 @@ typedef struct {
 } Choice;
 
 typedef struct {
-    const char *model;
+    const char *model, *second_model;
     LlmUsage usage;
     unsigned looks, repairs, statements;
     double query_milliseconds, total_milliseconds;
@@ -29,7 +31,11 @@ typedef struct {
 
 typedef struct {
     AnswerStatus status;
+    Grade grade;
+    int confidence;     /* from 0 to 100: a ranking, not a probability */
+    StringList reasons; /* for the confidence */
     const char *question;
+    const char *plan; /* the steps that the second path set out; may be NULL */
     StringList assumptions;
     const char *now, *zone; /* the clock that the answer was given by */
     const char *written;    /* the caller's own SQL, to which an error's position refers */
@@ -52,3 +58,4 @@ void answer_fail(Answer *answer, const Error *error);
 
 ExitStatus answer_exit_status(const Answer *answer);
 const char *answer_status_name(AnswerStatus status);
+const char *answer_grade_name(Grade grade);

@@ -12,8 +12,7 @@ typedef struct {
     Attempt *attempt;
     const Request *request;
     Arena *arena;
-    const Context *context;
-    const char *question;
+    const Brief *brief;
     LlmPrompt prompt;
     StringList looks;
 } Dialogue;
@@ -29,14 +28,19 @@ static void open_dialogue(Dialogue *dialogue)
     const SqlDialect *dialect = dialogue->request->artifact->dialect;
     const char *rules =
         embedded_fill(arena, arena_printf(arena, "analyst/prompts/%s.txt", dialect->name), NULL);
-    dialogue->prompt.schema = embedded_text("analyst/prompts/reply.json");
+    /* The methods differ only after the question, so that both share a cached prefix. */
+    bool decomposes = dialogue->brief->method == METHOD_DECOMPOSE;
+    dialogue->prompt.schema = embedded_text(decomposes ? "analyst/prompts/planned_reply.json"
+                                                       : "analyst/prompts/reply.json");
     dialogue->prompt.system =
         embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
-                      "dialect_rules", rules, "schema", dialogue->context->stable, NULL);
+                      "dialect_rules", rules, "schema", dialogue->brief->context->stable, NULL);
     say(dialogue, ROLE_USER,
         embedded_fill(arena, "analyst/prompts/question.txt", "today",
                       calendar_format(arena, dialogue->request->now, "%A %F"), "context",
-                      dialogue->context->specific, "question", dialogue->question, NULL));
+                      dialogue->brief->context->specific, "method",
+                      decomposes ? embedded_text("analyst/prompts/decompose.txt") : "", "question",
+                      dialogue->brief->question, NULL));
 }
 
 /* Each of the following returns whether the dialogue goes on. */
@@ -53,7 +57,7 @@ static bool ask_for_repair(Dialogue *dialogue)
     say(dialogue, ROLE_USER,
         embedded_fill(dialogue->arena, "analyst/prompts/repair.txt", "problem",
                       look_describe_error(dialogue->arena, &attempt->error), "question",
-                      dialogue->question, NULL));
+                      dialogue->brief->question, NULL));
     return true;
 }
 
@@ -62,8 +66,8 @@ static bool ask_for_repair(Dialogue *dialogue)
 static StringList without_invented_numbers(const Dialogue *dialogue, const StringList *notes,
                                            const char *sql)
 {
-    StringList known = text_words(dialogue->arena,
-                                  arena_printf(dialogue->arena, "%s %s", dialogue->question, sql));
+    StringList known = text_words(
+        dialogue->arena, arena_printf(dialogue->arena, "%s %s", dialogue->brief->question, sql));
     StringList kept = {0};
     VEC_EACH (note, *notes) {
         StringList words = text_words(dialogue->arena, note);
@@ -80,11 +84,26 @@ static bool run_answer(Dialogue *dialogue, const ModelReply *reply)
 {
     Attempt *attempt = dialogue->attempt;
     const Request *request = dialogue->request;
-    task_report(&request->task, (Progress){.text = "Running the query"});
-    if (!query_prepare(&attempt->statement, request, reply->sql, &attempt->error) ||
-        !query_fetch(&attempt->result, request, &attempt->statement, &attempt->error))
+    task_report(&request->task, (Progress){.text = "Running and checking the query"});
+    if (!query_prepare(&attempt->statement, request, reply->sql, &attempt->error))
         return ask_for_repair(dialogue);
+    query_widen_sums(&attempt->statement, request);
+    if (!runs_fetch(&attempt->checked, dialogue->brief->runs, request, &attempt->statement,
+                    dialogue->brief->question, &attempt->error))
+        return ask_for_repair(dialogue);
+    const Finding *fault = findings_first(&attempt->checked.findings, SEVERITY_ERROR);
+    if (fault) {
+        error_set(&attempt->error, ERROR_FINDING, "%s", fault->message);
+        error_hint(&attempt->error, "%s", fault->hint);
+        if (ask_for_repair(dialogue))
+            return true;
+    }
+    StringList plan = {0};
+    if (reply->plan)
+        VEC_PUSH(dialogue->arena, &plan, reply->plan);
+    plan = without_invented_numbers(dialogue, &plan, attempt->statement.sql);
     attempt->outcome = ATTEMPT_RAN;
+    attempt->plan = plan.count ? plan.items[0] : NULL;
     attempt->notes = without_invented_numbers(dialogue, &reply->notes, attempt->statement.sql);
     return false;
 }
@@ -107,7 +126,7 @@ static bool show(Dialogue *dialogue, const ModelReply *reply)
     task_report(&dialogue->request->task, (Progress){.text = "Looking at the data"});
     const char *seen = reply->action == ACTION_LOOK
                            ? look_at(dialogue->request, wanted, &attempt->error)
-                           : context_search(dialogue->request, dialogue->context, wanted);
+                           : context_search(dialogue->request, dialogue->brief->context, wanted);
     if (!seen)
         return false;
     const char *advice = ++attempt->looks == MOST_LOOKS || times > 1
@@ -115,7 +134,7 @@ static bool show(Dialogue *dialogue, const ModelReply *reply)
                              : "Go on, in the same JSON form.";
     say(dialogue, ROLE_USER,
         embedded_fill(dialogue->arena, "analyst/prompts/seen.txt", "seen", seen, "advice", advice,
-                      "question", dialogue->question, NULL));
+                      "question", dialogue->brief->question, NULL));
     return true;
 }
 
@@ -138,13 +157,14 @@ static bool act(Dialogue *dialogue, const ModelReply *reply)
     return error_hint(&attempt->error, "See what the data holds with: querent describe");
 }
 
-static bool take_turn(Dialogue *dialogue, Llm *llm)
+static bool take_turn(Dialogue *dialogue)
 {
     Attempt *attempt = dialogue->attempt;
     const Task *task = &dialogue->request->task;
     task_report(task,
                 (Progress){.text = attempt->repairs ? "Repairing the query" : "Asking the model"});
-    const char *text = llm_complete(llm, &dialogue->prompt, &attempt->usage, task, &attempt->error);
+    const char *text = llm_complete(dialogue->brief->llm, &dialogue->prompt, &attempt->usage, task,
+                                    &attempt->error);
     if (!text)
         return false;
     bool is_echoable = strlen(text) <= LONGEST_ECHO && text[strspn(text, " \t\r\n")];
@@ -159,17 +179,13 @@ static bool take_turn(Dialogue *dialogue, Llm *llm)
     return act(dialogue, &reply);
 }
 
-void attempt_question(Attempt *out, const Request *request, Llm *llm, const Context *context,
-                      const char *question)
+void attempt_question(Attempt *out, const Request *request, const Brief *brief)
 {
     *out = (Attempt){.outcome = ATTEMPT_ENDED};
-    Dialogue dialogue = {.attempt = out,
-                         .request = request,
-                         .arena = request->task.arena,
-                         .context = context,
-                         .question = question};
+    Dialogue dialogue = {
+        .attempt = out, .request = request, .arena = request->task.arena, .brief = brief};
     open_dialogue(&dialogue);
-    while (take_turn(&dialogue, llm)) {
+    while (take_turn(&dialogue)) {
     }
     if (out->outcome != ATTEMPT_ENDED)
         out->error = (Error){0};

@@ -37,14 +37,16 @@ bool choices_offer(Answer *answer, const Request *request, Store *store, Error *
     return true;
 }
 
-bool choices_take(Choice *out, const Request *request, Store *store, const char *id, Error *error)
+bool choices_take(Choice *out, const char **question, const Request *request, Store *store,
+                  const char *id, Error *error)
 {
     Arena *arena = request->task.arena;
     const char *key[] = {id, request->caller, request->artifact->digest,
                          seconds_ago(arena, KEPT_SECONDS)};
     StringList row = {0};
     if (!store_run(&row, arena, store,
-                   "SELECT reading, query FROM choices WHERE id = $1 AND caller = $2 AND artifact "
+                   "SELECT reading, query, question FROM choices WHERE id = $1 AND caller = $2 AND "
+                   "artifact "
                    "= $3 AND offered_at >= $4",
                    key, G_N_ELEMENTS(key), error))
         return false;
@@ -54,5 +56,6 @@ bool choices_take(Choice *out, const Request *request, Store *store, const char 
             error, "Pass the same database and options as before, or ask the question again.");
     }
     *out = (Choice){id, row.items[0], row.items[1]};
+    *question = row.items[2];
     return true;
 }

@@ -8,5 +8,7 @@
 /* Gives each of the answer's choices an id, and stores it. */
 bool choices_offer(Answer *answer, const Request *request, Store *store, Error *error);
 
-/* Only the caller who was offered a choice can take it, and only on the same artifact. */
-bool choices_take(Choice *out, const Request *request, Store *store, const char *id, Error *error);
+/* Only the caller who was offered a choice can take it, and only on the same artifact. Also gives
+ * the question that it was offered for. */
+bool choices_take(Choice *out, const char **question, const Request *request, Store *store,
+                  const char *id, Error *error);

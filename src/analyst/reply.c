@@ -147,6 +147,7 @@ static bool read_object(ModelReply *out, Arena *arena, const SqlDialect *dialect
     for (size_t i = 0; i < MIN(notes.count, MOST_NOTES); i++)
         VEC_PUSH(arena, &out->notes, text_excerpt(arena, notes.items[i], LONGEST_NOTE));
     out->sql = text_or(find_sql(arena, dialect, sql), sql);
+    out->plan = json_get_text(object, "plan");
     if (out->action == G_N_ELEMENTS(actions))
         return error_set(error, ERROR_MODEL_REPLY,
                          "the model's reply has the unknown action \"%s\"",

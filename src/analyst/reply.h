@@ -8,7 +8,8 @@ typedef enum { ACTION_ANSWER, ACTION_LOOK, ACTION_SEARCH, ACTION_CLARIFY, ACTION
 
 typedef struct {
     Action action;
-    const char *sql; /* for an answer or a look; not yet guarded */
+    const char *sql;  /* for an answer or a look; not yet guarded */
+    const char *plan; /* may be NULL */
     StringList notes;
 } ModelReply;
 

@@ -13,10 +13,14 @@ static bool begin(Request *request, Answer *answer, const Call *call, Error *err
         return false;
     const json_t *max_rows = json_object_get(call->arguments, "max_rows");
     const json_t *timeout = json_object_get(call->arguments, "timeout");
+    const json_t *min_confidence = json_object_get(call->arguments, "min_confidence");
     if (max_rows)
         request->policy.max_rows = (size_t)json_integer_value(max_rows);
     if (timeout)
         request->policy.timeout_seconds = json_number_value(timeout);
+    if (min_confidence)
+        request->policy.min_confidence = (int)json_integer_value(min_confidence);
+    request->policy.accept_findings = call_flag(call, "accept_findings");
     answer->now = arena_adopt(call->task.arena, g_date_time_format_iso8601(request->now));
     answer->zone = request->artifact->zone;
     answer->receipt.artifact_digest = request->artifact->digest;
@@ -36,11 +40,12 @@ static bool finish(Answer *answer, const Request *request, const Call *call, Err
 bool handle_ask(Reply *reply, const Call *call, Error *error)
 {
     Inquiry inquiry = {.question = call_text(call, "question"),
-                       .choose = call_text(call, "choose")};
+                       .choose = call_text(call, "choose"),
+                       .single_path = call_flag(call, "single_path")};
     Request request;
     reply->answer->question = inquiry.question;
     if (!analyst_check_inquiry(&inquiry, error) || !begin(&request, reply->answer, call, error) ||
-        !runtime_model(&inquiry.llm, call->runtime, error) ||
+        !runtime_models(&inquiry.llm, &inquiry.second_llm, call->runtime, error) ||
         !(inquiry.store = runtime_store(call->runtime, error)))
         return false;
     analyst_ask(reply->answer, &request, &inquiry);
@@ -58,6 +63,7 @@ bool handle_sql(Reply *reply, const Call *call, Error *error)
     reply->answer->written = call_text(call, "sql");
     if (!begin(&request, reply->answer, call, error))
         return false;
+    request.policy.accept_findings = !call_flag(call, "strict");
     analyst_run_sql(reply->answer, &request, call_text(call, "sql"));
     return finish(reply->answer, &request, call, error);
 }

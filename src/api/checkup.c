@@ -80,18 +80,29 @@ static void check_databases(Checkup *checkup, const Call *call, const Project *p
             check_database(checkup, call, name);
 }
 
-static void check_model(Checkup *checkup, const Call *call)
+static void check_model(Checkup *checkup, const Call *call, Llm *llm)
 {
-    Llm *llm = NULL;
     Error error;
     task_report(&call->task, (Progress){.text = "Checking the model"});
-    const char *state = NULL;
-    if (runtime_model(&llm, call->runtime, &error))
-        state = llm ? llm_diagnose(llm, &call->task, &error) : "none is in use";
+    const char *state = llm ? llm_diagnose(llm, &call->task, &error) : "none is in use";
     if (state)
         report(checkup, "model", "ok", state, NULL);
     else
         report_failure(checkup, "model", &error);
+}
+
+static void check_models(Checkup *checkup, const Call *call)
+{
+    Llm *first = NULL;
+    Llm *second = NULL;
+    Error error;
+    if (!runtime_models(&first, &second, call->runtime, &error)) {
+        report_failure(checkup, "model", &error);
+        return;
+    }
+    check_model(checkup, call, first);
+    if (second)
+        check_model(checkup, call, second);
 }
 
 static void check_state_folder(Checkup *checkup, const Project *project)
@@ -122,7 +133,7 @@ bool handle_doctor(Reply *reply, const Call *call, Error *error)
     else
         report(&checkup, "database", "warning", "none is given",
                "Pass --db, or save one with: querent connect DATABASE");
-    check_model(&checkup, call);
+    check_models(&checkup, call);
     check_state_folder(&checkup, project);
     return true;
 }

@@ -24,6 +24,7 @@ static void write_receipt(JsonWriter *writer, const Receipt *receipt)
 {
     json_open(writer, "receipt", '{');
     json_put_text(writer, "model", receipt->model);
+    json_put_text(writer, "second_model", receipt->second_model);
     json_put_integer(writer, "model_calls", receipt->usage.calls);
     json_put_integer(writer, "looks", receipt->looks);
     json_put_integer(writer, "repairs", receipt->repairs);
@@ -46,9 +47,24 @@ static void write_interpretation(JsonWriter *writer, const Answer *answer)
 {
     json_open(writer, "interpretation", '{');
     json_put_strings(writer, "assumptions", &answer->assumptions);
+    json_put_text(writer, "plan", answer->plan);
     json_put_text(writer, "now", answer->now);
     json_put_text(writer, "time_zone", answer->zone);
     json_close(writer, '}');
+}
+
+static void write_findings(JsonWriter *writer, const Findings *findings)
+{
+    json_open(writer, "findings", '[');
+    VEC_EACH (finding, *findings) {
+        json_open(writer, NULL, '{');
+        json_put_text(writer, "check", finding.check);
+        json_put_text(writer, "severity", severity_name(finding.severity));
+        json_put_text(writer, "message", finding.message);
+        json_put_text(writer, "hint", finding.hint);
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
 }
 
 static void write_choices(JsonWriter *writer, const Answer *answer)
@@ -68,12 +84,13 @@ void document_write_details(JsonWriter *writer, const Answer *answer)
 {
     json_put_text(writer, "status", answer_status_name(answer->status));
     json_put_text(writer, "route", "sql");
-    json_put_text(writer, "grade", "unchecked");
-    json_put_literal(writer, "confidence", "0");
+    json_put_text(writer, "grade", answer_grade_name(answer->grade));
+    json_put_integer(writer, "confidence", answer->confidence);
+    json_put_strings(writer, "reasons", &answer->reasons);
     json_put_text(writer, "question", answer->question);
     write_interpretation(writer, answer);
     json_put_text(writer, "sql", answer->statement.sql);
-    json_put_literal(writer, "findings", "[]");
+    write_findings(writer, &answer->findings);
     write_choices(writer, answer);
     json_put_literal(writer, "facts", "[]");
     json_put_literal(writer, "summary", "null");

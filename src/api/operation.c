@@ -36,13 +36,25 @@ static const Parameter ASK[] = {
      .positional = true, .may_be_piped = true},
     {"choose", PARAMETER_TEXT, "ID",
      .help = "Take one of the readings that a clarification offered"},
+    {"single_path", PARAMETER_FLAG, NULL,
+     .help = "Ask the model once, with no second path to compare"},
+    {"min_confidence", PARAMETER_SCORE, "N",
+     .help = "Give no rows under this confidence (default 60)"},
+    {"accept_findings", PARAMETER_FLAG, NULL,
+     .help = "Give the rows even of a query with a confirmed fault"},
     {"no_summary", PARAMETER_FLAG, NULL, .help = "Do not ask the model for a summary"},
     RESULT_OPTIONS,
     CHART_OPTIONS,
     {0},
 };
 
-static const Parameter RUN_SQL[] = {DATABASE, SQL, RESULT_OPTIONS, CHART_OPTIONS, {0}};
+static const Parameter RUN_SQL[] = {
+    DATABASE,
+    SQL,
+    {"strict", PARAMETER_FLAG, NULL, .help = "Give no rows if the query has a confirmed fault"},
+    RESULT_OPTIONS,
+    CHART_OPTIONS,
+    {0}};
 
 static const Parameter CHECK[] = {
     DATABASE,
@@ -107,6 +119,10 @@ static const char *unmet_expectation(ParameterType type, const json_t *value)
         return number > 0 && number <= LONGEST_SECONDS
                    ? NULL
                    : "a number of seconds, more than 0 and up to a week";
+    case PARAMETER_SCORE:
+        return json_is_integer(value) && number >= 0 && number <= 100
+                   ? NULL
+                   : "a whole number from 0 to 100";
     case PARAMETER_FLAG: break;
     }
     return json_is_boolean(value) ? NULL : "true or false";

@@ -9,6 +9,7 @@ typedef enum {
     PARAMETER_TEXT,
     PARAMETER_COUNT,   /* a whole number from 1 */
     PARAMETER_SECONDS, /* more than 0 */
+    PARAMETER_SCORE,   /* a whole number from 0 to 100 */
     PARAMETER_FLAG,
 } ParameterType;
 

@@ -18,7 +18,7 @@ struct Runtime {
     GMutex lock;
     bool has_project, has_model;
     Project project;
-    Llm *llm;
+    Llm *llm, *second_llm;
     Store *store;
     VEC(OpenDatabase) databases;
 };
@@ -58,22 +58,30 @@ static const char *setting(const Project *project, const char *option, const cha
     return text_or(option, environment_get(&project->environment, variable));
 }
 
-bool runtime_model(Llm **out, Runtime *runtime, Error *error)
+static bool choose_models(Runtime *runtime, const Project *project, Error *error)
+{
+    const Settings *settings = &runtime->settings;
+    ModelSettings first;
+    ModelSettings second;
+    if (!project_model(&first, project, setting(project, settings->model, "QUERENT_MODEL"), error))
+        return false;
+    first.base_url =
+        text_or(setting(project, settings->base_url, "QUERENT_BASE_URL"), first.base_url);
+    return llm_choose(&runtime->llm, runtime->arena, &first, &project->environment, error) &&
+           project_second_model(&second, project, &first,
+                                setting(project, settings->second_model, "QUERENT_SECOND_MODEL"),
+                                error) &&
+           (!second.provider || llm_choose(&runtime->second_llm, runtime->arena, &second,
+                                           &project->environment, error));
+}
+
+bool runtime_models(Llm **first, Llm **second, Runtime *runtime, Error *error)
 {
     const Project *project = runtime_project(runtime, error);
-    if (!project)
-        return false;
     HOLD_LOCK(&runtime->lock);
-    ModelSettings model;
-    if (!runtime->has_model &&
-        project_model(&model, project, setting(project, runtime->settings.model, "QUERENT_MODEL"),
-                      error)) {
-        model.base_url = text_or(setting(project, runtime->settings.base_url, "QUERENT_BASE_URL"),
-                                 model.base_url);
-        runtime->has_model =
-            llm_choose(&runtime->llm, runtime->arena, &model, &project->environment, error);
-    }
-    *out = runtime->llm;
+    runtime->has_model = runtime->has_model || (project && choose_models(runtime, project, error));
+    *first = runtime->llm;
+    *second = runtime->second_llm;
     return runtime->has_model;
 }
 

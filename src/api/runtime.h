@@ -8,7 +8,7 @@
 
 /* The options that every face takes. Any may be NULL or empty; all must outlive the runtime. */
 typedef struct {
-    const char *db, *project, *model, *base_url, *now;
+    const char *db, *project, *model, *second_model, *base_url, *now;
     StringList semantic_files;
     ScopeRules scope;
 } Settings;
@@ -22,8 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runtime, runtime_free)
 const Settings *runtime_settings(const Runtime *runtime);
 const Project *runtime_project(Runtime *runtime, Error *error);
 
-/* `out` is NULL under --model none. */
-bool runtime_model(Llm **out, Runtime *runtime, Error *error);
+/* `first` is NULL under --model none, and `second` when no other model is named for the second
+ * path. */
+bool runtime_models(Llm **first, Llm **second, Runtime *runtime, Error *error);
 Store *runtime_store(Runtime *runtime, Error *error);
 
 /* Whether a request that names no database has one to fall back on. */

@@ -18,6 +18,8 @@ static const struct {
     [ERROR_LIMIT] = {"limit", EXIT_REFUSED},
     [ERROR_DECLINED] = {"declined", EXIT_REFUSED},
     [ERROR_NEEDS_MODEL] = {"needs_model", EXIT_REFUSED},
+    [ERROR_FINDING] = {"finding", EXIT_REFUSED},
+    [ERROR_UNCERTAIN] = {"low_confidence", EXIT_REFUSED},
     [ERROR_USAGE] = {"usage", EXIT_USAGE},
     [ERROR_CONFIG] = {"config", EXIT_CONFIG},
     [ERROR_CONNECTION] = {"connection", EXIT_FAILED},

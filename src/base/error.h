@@ -23,6 +23,8 @@ typedef enum {
     /* The analyst's refusals. */
     ERROR_DECLINED,
     ERROR_NEEDS_MODEL,
+    ERROR_FINDING,
+    ERROR_UNCERTAIN,
     /* The caller's mistakes. */
     ERROR_USAGE,
     ERROR_CONFIG,

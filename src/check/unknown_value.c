@@ -143,6 +143,11 @@ static void diagnose(const Filter *filter, const char *value)
     const char *nearest = NULL;
     Likeness near = find_nearest(&nearest, filter, values, value);
     bool is_declared = text_list_has(&filter->column->valid_values, value);
+    if (near && text_equal(nearest, value)) {
+        report(checker, SEVERITY_ERROR, "Apply the same function to both sides.",
+               "%s, because the function changes the stored value", absent);
+        return;
+    }
     if (near && is_listed(filter, nearest))
         return;
     if (near >= MISSPELT && !is_declared) {

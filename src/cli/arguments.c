@@ -7,7 +7,7 @@
 /* Every value is taken as bytes ("filename"), which GLib would otherwise convert from the locale.
  */
 typedef struct {
-    char *db, *project, *model, *base_url, *now, *format;
+    char *db, *project, *model, *second_model, *base_url, *now, *format;
     char **semantic, **exclude, **include, **allow_function;
 } CommonOptions;
 
@@ -86,6 +86,8 @@ static void add_common_options(GOptionContext *context, CommonOptions *options)
          "local (default), openai:NAME, azure:NAME, anthropic:NAME, gemini:NAME, ollama:NAME or "
          "none [QUERENT_MODEL]",
          "MODEL"},
+        {"second-model", 0, 0, G_OPTION_ARG_FILENAME, &options->second_model,
+         "Another model for the second path [QUERENT_SECOND_MODEL]", "MODEL"},
         {"base-url", 0, 0, G_OPTION_ARG_FILENAME, &options->base_url,
          "The model's endpoint [QUERENT_BASE_URL]", "URL"},
         {"now", 0, 0, G_OPTION_ARG_FILENAME, &options->now, "Take this as the present",
@@ -141,6 +143,7 @@ static Settings adopt_settings(Arena *arena, const CommonOptions *options)
     return (Settings){.db = arena_adopt(arena, options->db),
                       .project = arena_adopt(arena, options->project),
                       .model = arena_adopt(arena, options->model),
+                      .second_model = arena_adopt(arena, options->second_model),
                       .base_url = arena_adopt(arena, options->base_url),
                       .now = arena_adopt(arena, options->now),
                       .semantic_files = adopt_list(arena, options->semantic),

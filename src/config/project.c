@@ -27,6 +27,7 @@ static const RecordShape MODEL = {"the model settings", sizeof(ModelSettings),
                                       {RECORD_KEY(ModelSettings, api_key, RECORD_TEXT)},
                                       {RECORD_KEY(ModelSettings, temperature, RECORD_NUMBER)},
                                       {RECORD_KEY(ModelSettings, max_tokens, RECORD_NUMBER)},
+                                      {RECORD_KEY(ModelSettings, second, RECORD_NODE)},
                                       {0},
                                   }};
 
@@ -136,6 +137,28 @@ bool project_model(ModelSettings *out, const Project *project, const char *spec,
     own.model = text_or(out->model, own.model);
     *out = own;
     return is_readable;
+}
+
+bool project_second_model(ModelSettings *out, const Project *project, const ModelSettings *first,
+                          const char *spec, Error *error)
+{
+    const YamlNode *node = spec ? NULL : first->second;
+    RecordReader reader = expanding_reader(project);
+    *out = (ModelSettings){.temperature = -1};
+    if (node && node->kind == YAML_TEXT &&
+        !(spec = environment_expand(node, &project->environment, error)))
+        return false;
+    if (node && !spec && !record_read(out, &MODEL, node, &reader, error))
+        return false;
+    if (spec)
+        name_model(out, project->arena, spec);
+    else if (node && !out->provider)
+        out->provider = first->provider;
+    if (text_equal_folded(out->provider, first->provider) && !out->base_url) {
+        out->base_url = first->base_url;
+        out->api_key = text_or(out->api_key, first->api_key);
+    }
+    return true;
 }
 
 StringList project_connection_names(const Project *project)

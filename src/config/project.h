@@ -9,8 +9,9 @@
 typedef struct {
     const YamlNode *node;
     const char *provider, *model, *base_url, *api_key;
-    double temperature; /* negative when not set */
-    double max_tokens;  /* 0 when not set */
+    double temperature;     /* negative when not set */
+    double max_tokens;      /* 0 when not set */
+    const YamlNode *second; /* the second path's: "provider:name", or settings like these */
 } ModelSettings;
 
 typedef struct {
@@ -35,6 +36,11 @@ bool project_load(Project *out, Arena *arena, const char *folder, bool may_be_ne
 /* The project's model settings under `spec`, a "provider:name" that overrides them, or NULL. An
  * endpoint and key belong to their provider, and do not follow a switch to another. */
 bool project_model(ModelSettings *out, const Project *project, const char *spec, Error *error);
+
+/* The same for the second path, starting from the `first` path's. Its provider is NULL if neither
+ * `spec` nor the project names one. */
+bool project_second_model(ModelSettings *out, const Project *project, const ModelSettings *first,
+                          const char *spec, Error *error);
 
 StringList project_connection_names(const Project *project);
 

@@ -1,7 +1,9 @@
 #include "query/query.h"
 
 #include "query/present.h"
+#include "sql/build.h"
 #include "sql/printer.h"
+#include "sql/walk.h"
 
 enum { PEEK_BYTES = 8 << 20 };
 
@@ -12,6 +14,28 @@ bool query_prepare(Statement *out, const Request *request, const char *sql, Erro
     if (out->tree)
         out->sql = sql_print(arena, request->artifact->dialect, out->tree, request->now);
     return out->tree != NULL;
+}
+
+static SqlWalk widen_sum(SqlExpr *expr, void *arena)
+{
+    if (sql_is_call(expr, "sum") && expr->args.count == 1 &&
+        expr->args.items[0]->type.single_precision) {
+        SqlExpr *cast = sql_new_expr(arena, EXPR_CAST, expr->offset);
+        cast->target = ARENA_NEW(arena, SqlTypeName);
+        *cast->target = (SqlTypeName){.name.text = "double", .modifiers = " PRECISION"};
+        cast->type = expr->type = DATA_TYPE(TYPE_FLOAT);
+        cast->nullable = expr->args.items[0]->nullable;
+        VEC_PUSH(arena, &cast->args, expr->args.items[0]);
+        expr->args.items[0] = cast;
+    }
+    return WALK_CONTINUE;
+}
+
+void query_widen_sums(Statement *statement, const Request *request)
+{
+    sql_walk_query(statement->tree, &(SqlVisitor){widen_sum, NULL, request->task.arena});
+    statement->sql =
+        sql_print(request->task.arena, request->artifact->dialect, statement->tree, request->now);
 }
 
 static bool run(RowSink *sink, const Request *request, const Statement *statement, Error *error)

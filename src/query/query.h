@@ -13,6 +13,10 @@ typedef struct {
 /* The only way to a Statement. */
 bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error);
 
+/* Rewrites each sum of four-byte floats to add them as doubles, since it would otherwise keep only
+ * six digits. For SQL that Querent answers for; a person's own runs as written. */
+void query_widen_sums(Statement *statement, const Request *request);
+
 /* Runs a statement for a reader, within the policy's limits of rows, bytes and time. */
 bool query_fetch(ResultSet *out, const Request *request, const Statement *statement, Error *error);
 
