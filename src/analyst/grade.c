@@ -15,16 +15,18 @@ static const struct {
     [SUPPORT_SINGLE_PATH] = {72, false, "only one path was tried"},
     [SUPPORT_NO_SECOND] = {72, false, "the second path could not run"},
     [SUPPORT_UNCOMPARED] = {72, false, "the two paths' results were too large to compare"},
-    [SUPPORT_CONTESTED] = {62, false, "only one of the two paths found a query"},
+    [SUPPORT_CONTESTED] = {55, false, "only one of the two paths found a query"},
 };
 
-enum { ERROR_COST = 60, WARNING_COST = 20, NOTE_COST = 5, EMPTY_COST = 15, REPAIR_COST = 10 };
+enum { ERROR_COST = 60, WARNING_COST = 40, DOUBT_COST = 10, NOTE_COST = 5, REPAIR_COST = 10 };
 
 static int cost_of(const Finding *finding)
 {
-    if (finding->severity != SEVERITY_NOTE)
-        return finding->severity == SEVERITY_ERROR ? ERROR_COST : WARNING_COST;
-    return text_equal(finding->check, "empty_result") ? EMPTY_COST : NOTE_COST;
+    /* These are often meant. The other warnings have proved right far more often than not. */
+    bool is_only_a_doubt = finding->is_unfinished || text_in_words(finding->check, "empty_result integer_division grouped_by_name");
+    if (finding->severity == SEVERITY_ERROR)
+        return ERROR_COST;
+    return is_only_a_doubt ? DOUBT_COST : finding->severity == SEVERITY_WARNING ? WARNING_COST : NOTE_COST;
 }
 
 void grade_answer(Answer *answer, Arena *arena, Support support, unsigned repairs)

@@ -96,12 +96,12 @@ static void reconcile(Answer *answer, const Request *request, const Inquiry *inq
     take(answer, request->task.arena, second_is_better ? second : first, support);
 }
 
-/* As opposed to a model that ran, and declined or wrote nothing usable. */
+/* As opposed to a model that took the question up, and declined or wrote no query that stood. */
 static bool could_not_run(const Attempt *attempt)
 {
     ErrorCode code = attempt->error.code;
     return attempt->outcome == ATTEMPT_ENDED && error_exit_status(code) != EXIT_REFUSED &&
-           code != ERROR_DATABASE && code != ERROR_MODEL_REPLY;
+           code != ERROR_DATABASE ;
 }
 
 static void take_alone(Answer *answer, Arena *arena, const Attempt *standing, const Attempt *other)
@@ -109,11 +109,10 @@ static void take_alone(Answer *answer, Arena *arena, const Attempt *standing, co
     const Finding *fault = findings_first(&other->checked.findings, SEVERITY_ERROR);
     take(answer, arena, standing, could_not_run(other) ? SUPPORT_NO_SECOND : SUPPORT_CONTESTED);
     VEC_PUSH(arena, &answer->findings,
-             (Finding){"second_path", SEVERITY_NOTE,
-                       arena_printf(arena, "the other path gave no answer: %s",
+             (Finding){.check = "second_path", .severity = SEVERITY_NOTE, .message = arena_printf(arena, "the other path gave no answer: %s",
                                     other->outcome == ATTEMPT_RAN ? fault->message
                                                                   : other->error.message),
-                       "Read the SQL before relying on this."});
+                       .hint = "Read the SQL before relying on this."});
 }
 
 static bool settle(Answer *answer, const Request *request, const Inquiry *inquiry,

@@ -25,6 +25,10 @@ static const struct {
     {"grouped_by_name", check_grouped_by_name, NULL},
     {"text_number", check_text_order, check_text_number},
     {"null_first", check_null_first, NULL},
+    {"many_rows", NULL, check_many_rows},
+    {"broad_pattern", NULL, check_broad_pattern},
+    {"negated_detail", NULL, check_negated_detail},
+    {"either_for_both", NULL, check_either_for_both},
 };
 
 typedef struct {
@@ -101,9 +105,7 @@ static void *run_checks(void *payload)
     size_t sites_seen = 0;
     if (!sql_walk_query((SqlQuery *)checker->root,
                         &(SqlVisitor){NULL, visit_query, &(Walk){checker, {0}, &sites_seen}})) {
-        checker->check = "size";
-        report(checker, SEVERITY_WARNING, "The answer may be right, but this was not shown.",
-               "the query is too large to check in full");
+        report_unfinished(checker, "the query is too large");
     }
     return NULL;
 }

@@ -20,7 +20,14 @@ void report(Checker *checker, Severity severity, const char *hint, const char *f
     }
     if (as_grave < MOST_FINDINGS)
         VEC_PUSH(checker->arena, &checker->findings,
-                 (Finding){checker->check, severity, message, hint});
+                 (Finding){.check = checker->check, .severity = severity, .message = message, .hint = hint});
+}
+
+void report_unfinished(Checker *checker, const char *reason)
+{
+    report(checker, SEVERITY_WARNING, "The answer may be right, but this was not shown.", "the %s check could not finish: %s", checker->check, reason);
+    Finding *last = &checker->findings.items[checker->findings.count - 1];
+    last->is_unfinished |= g_str_has_suffix(last->message, reason);
 }
 
 const char *shown(const Checker *checker, const SqlExpr *expr)

@@ -38,6 +38,10 @@ void check_null_first(Checker *checker, const SqlQuery *select);
 void check_text_order(Checker *checker, const SqlQuery *select);
 void check_ungrouped_column(Checker *checker, const SqlQuery *select);
 
+void check_broad_pattern(Checker *checker, const Site *site);
+void check_either_for_both(Checker *checker, const Site *site);
+void check_many_rows(Checker *checker, const Site *site);
+void check_negated_detail(Checker *checker, const Site *site);
 void check_date_boundary(Checker *checker, const Site *site);
 void check_date_format(Checker *checker, const Site *site);
 void check_fan_out(Checker *checker, const Site *site);
@@ -60,6 +64,8 @@ void check_result(Checker *checker, const Statement *statement, const ResultSet 
 /* Records a finding of the running check, unless it has the same one already. */
 void report(Checker *checker, Severity severity, const char *hint, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+void report_unfinished(Checker *checker, const char *reason);
 
 /* Text in the checker's arena. */
 #define say(checker, ...) arena_printf((checker)->arena, __VA_ARGS__)

@@ -14,6 +14,7 @@ typedef struct {
     Severity severity;
     const char *message; /* the evidence: one lowercase line */
     const char *hint;    /* the mend: full sentences */
+    bool is_unfinished;  /* says only that a check could not be made */
 } Finding;
 
 typedef VEC(Finding) Findings;

@@ -34,8 +34,7 @@ void check_not_in_null(Checker *checker, const Site *site)
     const SqlField *field = set->fields.items[0];
     if (field->expr && is_filtered_non_null(checker, set, field->expr))
         return;
-    /* The probe stands in the subquery's place, but holds its WITH clause itself. */
-    SqlQuery place = {.parent = set->parent, .correlated = set->correlated};
+    SqlQuery place = place_of(set);
     if (probe(checker, &place,
               "WITH querent_set (v) AS (%s) SELECT 1 FROM querent_set WHERE v IS NULL LIMIT 1",
               sql_part_query(checker->arena, checker->dialect, &place, set)))

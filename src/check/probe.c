@@ -130,8 +130,7 @@ static const ResultSet *run_probe(Checker *checker, const char *sql, size_t max_
         query_peek(result, checker->request, &statement, max_rows, PROBE_SECONDS, &error);
     if (!ran) {
         g_debug("%s: %s", error.message, sql);
-        report(checker, SEVERITY_WARNING, "The answer may be right, but this was not shown.",
-               "the %s check could not finish: %s", checker->check,
+        report_unfinished(checker,
                error.code == ERROR_TIMEOUT || error.code == ERROR_BUDGET
                    ? error.message
                    : "its probe could not be run");

@@ -24,6 +24,12 @@ const char *part_site(const Checker *checker, const Site *site);
 /* `sql` inside the WITH clauses that `select` can see. */
 const char *part_within(const Checker *checker, const SqlQuery *select, const char *sql);
 
+/* The place of a subquery, for a probe that holds the whole of it, WITH clause and all. */
+static inline SqlQuery place_of(const SqlQuery *subquery)
+{
+    return (SqlQuery){.parent = subquery->parent, .correlated = subquery->correlated};
+}
+
 /* Runs a query of one column that is written as if in the place of `select`, and gives its first
  * value. NULL when there is none, so a probe is written to give a value only if the fault is real.
  */
