@@ -37,7 +37,7 @@ def test_answer_document(engine, model):
 
 def test_prompt_has_types_keys_definitions_and_values(engine, model):
     model.will_say(COUNT)
-    ask(engine.shop, model, "Revenue from GOLD customers in germany?", *SHOP_POLICY)
+    ask(engine.shop, model, "Revenue from GOLD customers in germany this year?", *SHOP_POLICY)
     prompt = model.requests[0].text
     for expected in (
         "REFERENCES customers(id)",
@@ -174,10 +174,16 @@ def test_query_is_found_in_a_reply(sqlite, model, reply):
     ],
 )
 def test_repair_is_tried_twice_at_most(engine, model, reply, status, code):
-    model.will_say(reply)
+    model.will_say(reply, reply.replace(" ", "  ", 1), reply)
     answer = ask(engine.shop, model, "How many?", *SHOP_POLICY)
     assert (answer["status"], answer["error"]["code"], answer["rows"]) == (status, code, [])
     assert (len(model.requests), answer["exit"]) == (3, 5 if status == "refused" else 1)
+
+
+def test_repair_that_changes_nothing_is_the_last(sqlite, model):
+    model.will_say("SELECT nothing_like_it FROM products")
+    assert (ask(sqlite.shop, model)["error"]["code"], len(model.requests)) == ("unknown_name", 2)
+    assert "Today is" not in model.requests[0].text
 
 
 def test_errors_drive_repair(engine, model):

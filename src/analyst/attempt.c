@@ -16,11 +16,45 @@ typedef struct {
     const char *question;
     LlmPrompt prompt;
     StringList looks;
+    const char *last_sql; /* of the answer before this one */
+    bool is_stuck;        /* a repair gave the same query again */
 } Dialogue;
 
 static void say(Dialogue *dialogue, LlmRole role, const char *text)
 {
     VEC_PUSH(dialogue->arena, &dialogue->prompt.messages, (LlmMessage){role, text});
+}
+
+/* A model that is told the date tends to filter by it, so it is told only when that may be meant. A
+ * question with no common English word may be in any language, and is taken to mean it. */
+static const char *clock_advice(const Dialogue *dialogue)
+{
+    static const char time_words[] =
+        "today yesterday tomorrow now current currently recent recently latest ago past since "
+        "until due overdue upcoming next this "
+        "ytd mtd qtd day days week weeks weekend month months quarter quarters year years hour "
+        "hours daily weekly monthly quarterly "
+        "yearly annual age old q1 q2 q3 q4 january february march april may june july august "
+        "september october november december "
+        "jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday "
+        "saturday sunday";
+    Arena *arena = dialogue->arena;
+    StringList words = text_words(arena, dialogue->question);
+    bool is_english = false;
+    bool is_timely = false;
+    VEC_EACH (word, words) {
+        is_english |=
+            text_in_words(word, "the of how what which who by for and with from are list show");
+        is_timely |= text_in_words(word, time_words);
+    }
+    if (is_english && !is_timely)
+        return "";
+    const char *path = arena_printf(arena, "analyst/prompts/%s_clock.txt",
+                                    dialogue->request->artifact->dialect->name);
+    return arena_printf(arena, "%s\n",
+                        embedded_fill(arena, path, "today",
+                                      calendar_format(arena, dialogue->request->now, "%A %F"),
+                                      NULL));
 }
 
 static void open_dialogue(Dialogue *dialogue)
@@ -34,9 +68,9 @@ static void open_dialogue(Dialogue *dialogue)
         embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
                       "dialect_rules", rules, "schema", dialogue->context->stable, NULL);
     say(dialogue, ROLE_USER,
-        embedded_fill(arena, "analyst/prompts/question.txt", "today",
-                      calendar_format(arena, dialogue->request->now, "%A %F"), "context",
-                      dialogue->context->specific, "question", dialogue->question, NULL));
+        embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock_advice(dialogue),
+                      "context", dialogue->context->specific, "question", dialogue->question,
+                      NULL));
 }
 
 /* Each of the following returns whether the dialogue goes on. */
@@ -47,7 +81,8 @@ static bool ask_for_repair(Dialogue *dialogue)
     ErrorCode code = attempt->error.code;
     bool is_the_models_fault = error_exit_status(code) == EXIT_REFUSED || code == ERROR_DATABASE ||
                                code == ERROR_MODEL_REPLY;
-    if (!is_the_models_fault || attempt->repairs == dialogue->request->policy.max_repairs)
+    if (!is_the_models_fault || dialogue->is_stuck ||
+        attempt->repairs == dialogue->request->policy.max_repairs)
         return false;
     attempt->repairs++;
     say(dialogue, ROLE_USER,
@@ -123,7 +158,10 @@ static bool act(Dialogue *dialogue, const ModelReply *reply)
 {
     Attempt *attempt = dialogue->attempt;
     switch (reply->action) {
-    case ACTION_ANSWER: return run_answer(dialogue, reply);
+    case ACTION_ANSWER:
+        dialogue->is_stuck = text_equal(dialogue->last_sql, reply->sql);
+        dialogue->last_sql = reply->sql;
+        return run_answer(dialogue, reply);
     case ACTION_LOOK:
     case ACTION_SEARCH: return show(dialogue, reply);
     case ACTION_CLARIFY:

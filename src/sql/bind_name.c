@@ -258,6 +258,21 @@ static bool is_worth_offering(const SqlField *field)
     return !field->hidden && !(field->column && !column_is_readable(field->column));
 }
 
+/* The columns of that name in tables that the query does not read. */
+static StringList holders_of(const Binder *binder, const char *name)
+{
+    enum { MOST_HOLDERS = 3 };
+    StringList holders = {0};
+    VEC_EACH (relation, binder->binding->catalog->relations) {
+        const Column *column = binder->in_view ? NULL : relation_find_column(relation, name);
+        if (column && column_is_readable(column) && !relation->is_partition &&
+            holders.count < MOST_HOLDERS && same_name(binder, column->name, name))
+            VEC_PUSH(binder->arena, &holders,
+                     sql_quote_relation(binder->arena, binder->dialect, relation));
+    }
+    return holders;
+}
+
 static const char *hint_for_column(Binder *binder, const SqlNames *path,
                                    const SqlSourceList *sources, const Scope *scope)
 {
@@ -279,8 +294,18 @@ static const char *hint_for_column(Binder *binder, const SqlNames *path,
                             text_join(binder->arena, &elsewhere, " or "));
     if (path->count == 1 && find_alias(binder, scope->query, path->items[0]))
         return "An alias cannot be used here. Repeat its expression.";
-    return text_or(text_suggest(binder->arena, wanted, &names, "columns"),
-                   "Add its table to FROM.");
+    const char *near =
+        text_or(text_suggest(binder->arena, wanted, &names, "columns"), "Add its table to FROM.");
+    StringList holders = holders_of(binder, wanted);
+    bool differs_only_in_case = false;
+    VEC_EACH (source, *sources)
+        VEC_EACH (field, source->fields)
+            differs_only_in_case |= text_equal_folded(field->name, wanted);
+    if (holders.count == 0 || differs_only_in_case)
+        return near;
+    return arena_printf(binder->arena, "It is a column of %s, which must be joined. %s",
+                        text_join(binder->arena, &holders, " and of "),
+                        g_str_has_suffix(near, "?") ? near : "Or leave it out.");
 }
 
 void bind_column(Binder *binder, SqlExpr *column, const Scope *scope)
