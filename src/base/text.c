@@ -102,6 +102,15 @@ StringList text_words(Arena *arena, const char *text)
     return words;
 }
 
+bool text_has_word(Arena *arena, const char *text, const char *words)
+{
+    StringList own = text_words(arena, text);
+    VEC_EACH (word, own)
+        if (text_in_words(word, words))
+            return true;
+    return false;
+}
+
 const char *text_excerpt(Arena *arena, const char *text, size_t most)
 {
     GString *excerpt = arena_string(arena);

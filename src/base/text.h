@@ -46,6 +46,9 @@ const char *text_count(Arena *arena, size_t count, const char *noun);
 /* The lowercase words of `text`, split at punctuation and inside CamelCase. */
 StringList text_words(Arena *arena, const char *text);
 
+/* Whether any of the text_words of `text` is one of the space-separated `words`. */
+bool text_has_word(Arena *arena, const char *text, const char *words);
+
 /* `text` on one line, cut to `most` characters with an ellipsis. */
 const char *text_excerpt(Arena *arena, const char *text, size_t most);
 

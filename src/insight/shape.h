@@ -28,6 +28,7 @@ typedef struct {
     bool additive; /* a measure whose rows add up: a sum or count, but no average, ratio or extreme
                     */
     Grain grain;   /* of a period */
+    bool counts_mondays; /* week 1 starts on the year's first Monday, and not as ISO 8601 has it */
 } ColumnShape;
 
 typedef struct {
@@ -35,12 +36,14 @@ typedef struct {
     const ColumnShape *columns; /* one for each of the result's */
     IndexList labels;           /* the positions of labels, and then of identifiers */
     IndexList periods, measures;
+    bool has_totals; /* some rows sum up others, as with ROLLUP */
+    bool limited;    /* a LIMIT or OFFSET may have left rows out */
 } Shape;
 
 /* `query` is the bound query that gave `result`; the shape borrows the result. */
 Shape shape_of(Arena *arena, const SqlQuery *query, const ResultSet *result);
 
 /* When the period that `value` names in a period column starts and ends (exclusive), as Unix times
- * in UTC. False for NULL, or for a value that is not one. */
+ * in UTC, taking its wall-clock time for UTC. False for NULL, or for a value that is not one. */
 bool shape_period(int64_t *start, int64_t *end, const Shape *shape, size_t column,
                   const Value *value);
