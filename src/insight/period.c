@@ -187,8 +187,8 @@ bool shape_period(int64_t *start, int64_t *end, const Shape *shape, size_t colum
     if (!grain || !read_start(&at, value->text, &shape->columns[column]))
         return false;
     *start = unix_time(&at);
-    if (grain == GRAIN_MOMENT)
-        at.seconds++;
+    if (grain == GRAIN_MOMENT) /* one on the hour may well stand for the hour */
+        at.seconds += at.seconds % 3600 ? 1 : 3600;
     else if (grain <= GRAIN_WEEK)
         g_date_add_days(&at.day, grain == GRAIN_WEEK ? 7 : 1);
     else

@@ -120,21 +120,26 @@ static ColumnShape shape_of_column(Arena *arena, const SqlQuery *query, const Re
     return (ColumnShape){.role = is_code ? COLUMN_IDENTIFIER : COLUMN_LABEL};
 }
 
-static bool is_limited(const SqlQuery *query, size_t rows, unsigned depth)
+/* A limit that the result did not reach cut nothing. */
+static bool is_limited(const SqlQuery *query, size_t rows)
 {
     int64_t limit = 0;
-    if (query->skip)
-        return true;
-    /* A limit that the result did not reach cut nothing; but an inner one may have. */
-    if (query->limit && (depth || !sql_integer_value(&limit, query->limit) ||
-                         (limit >= 0 && (uint64_t)limit <= rows)))
-        return true;
+    return query->skip || (query->limit && (!sql_integer_value(&limit, query->limit) ||
+                                            (limit >= 0 && (uint64_t)limit <= rows)));
+}
+
+static bool is_limited_within(const SqlQuery *query, GHashTable *seen)
+{
+    if (!g_hash_table_add(seen, (void *)query))
+        return false;
     VEC_EACH (term, query->terms)
-        if (is_limited(term, rows, depth + 1))
+        if (term->limit || term->skip || is_limited_within(term, seen))
             return true;
-    VEC_EACH (source, query->sources)
-        if (depth < 4 && source->query && is_limited(source->query, rows, depth + 1))
+    VEC_EACH (source, query->sources) {
+        const SqlQuery *inner = source->query;
+        if (inner && (inner->limit || inner->skip || is_limited_within(inner, seen)))
             return true;
+    }
     return false;
 }
 
@@ -150,10 +155,12 @@ Shape shape_of(Arena *arena, const SqlQuery *query, const ResultSet *result)
     ColumnShape *columns = ARENA_ARRAY(arena, ColumnShape, result->columns.count);
     for (size_t i = 0; i < result->columns.count; i++)
         columns[i] = shape_of_column(arena, query, result, i);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Shape shape = {.result = result,
                    .columns = columns,
                    .has_totals = shape_has_totals(query),
-                   .limited = is_limited(query, result->rows.count, 0)};
+                   .limited_within = is_limited_within(query, seen)};
+    shape.limited = shape.limited_within || is_limited(query, result->rows.count);
     list_role(arena, &shape.labels, &shape, COLUMN_LABEL);
     list_role(arena, &shape.labels, &shape, COLUMN_IDENTIFIER);
     list_role(arena, &shape.periods, &shape, COLUMN_PERIOD);

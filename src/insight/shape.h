@@ -36,8 +36,9 @@ typedef struct {
     const ColumnShape *columns; /* one for each of the result's */
     IndexList labels;           /* the positions of labels, and then of identifiers */
     IndexList periods, measures;
-    bool has_totals; /* some rows sum up others, as with ROLLUP */
-    bool limited;    /* a LIMIT or OFFSET may have left rows out */
+    bool has_totals;     /* some rows sum up others, as with ROLLUP */
+    bool limited;        /* a LIMIT or OFFSET may have left rows out */
+    bool limited_within; /* one in a subquery may have, so the order of the rest proves nothing */
 } Shape;
 
 /* `query` is the bound query that gave `result`; the shape borrows the result. */
