@@ -2,6 +2,7 @@
 #include "api/handlers.h"
 
 #include "analyst/analyst.h"
+#include "analyst/explain.h"
 #include "api/export.h"
 
 static bool begin(Request *request, Answer *answer, const Call *call, Error *error)
@@ -33,7 +34,7 @@ static bool finish(Answer *answer, const Request *request, const Call *call, Err
     return done;
 }
 
-bool handle_ask(Reply *reply, const Call *call, Error *error)
+static bool ask(Reply *reply, const Call *call, bool every_fact, Error *error)
 {
     Inquiry inquiry = {.question = call_text(call, "question"),
                        .choose = call_text(call, "choose")};
@@ -44,12 +45,19 @@ bool handle_ask(Reply *reply, const Call *call, Error *error)
         !(inquiry.store = runtime_store(call->runtime, error)))
         return false;
     analyst_ask(reply->answer, &request, &inquiry);
+    bool no_summary = json_is_true(json_object_get(call->arguments, "no_summary"));
+    analyst_explain(reply->answer, &request, no_summary ? NULL : inquiry.llm, every_fact);
     return finish(reply->answer, &request, call, error);
+}
+
+bool handle_ask(Reply *reply, const Call *call, Error *error)
+{
+    return ask(reply, call, false, error);
 }
 
 bool handle_analyze(Reply *reply, const Call *call, Error *error)
 {
-    return handle_ask(reply, call, error);
+    return ask(reply, call, true, error);
 }
 
 bool handle_sql(Reply *reply, const Call *call, Error *error)
@@ -59,6 +67,7 @@ bool handle_sql(Reply *reply, const Call *call, Error *error)
     if (!begin(&request, reply->answer, call, error))
         return false;
     analyst_run_sql(reply->answer, &request, call_text(call, "sql"));
+    analyst_explain(reply->answer, &request, NULL, false);
     return finish(reply->answer, &request, call, error);
 }
 
