@@ -7,7 +7,9 @@ cd "$(dirname "$0")/.."
 debian_packages() {
     case $1 in
     build) echo build-essential cmake ninja-build pkg-config libglib2.0-dev libjansson-dev \
-        libyaml-dev libsqlite3-dev libpq-dev libcurl4-openssl-dev ca-certificates sqlite3 ;;
+        libyaml-dev libsqlite3-dev libpq-dev libcurl4-openssl-dev ca-certificates sqlite3 \
+        libcairo2-dev libpango1.0-dev zlib1g-dev fonts-open-sans fonts-dejavu-core \
+        fonts-wqy-microhei fonts-lohit-deva fonts-tlwg-loma-otf ;;
     download) echo curl ca-certificates libgomp1 ;;
     test) echo postgresql ;;
     clang) echo clang clang-format clang-tidy libclang-rt-dev shellcheck python3 ;;
@@ -17,7 +19,7 @@ debian_packages() {
 
 homebrew_packages() {
     case $1 in
-    build) echo cmake ninja pkgconf glib jansson libyaml sqlite libpq curl ;;
+    build) echo cmake ninja pkgconf glib jansson libyaml sqlite libpq curl cairo pango ;;
     test) echo postgresql@17 ;;
     clang) echo llvm clang-format shellcheck ;;
     python) echo python ;;
