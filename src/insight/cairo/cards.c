@@ -19,7 +19,7 @@ static double fitting_size(Canvas *canvas, double width, double height)
         size = fmin(size,
                     LARGEST * width / fmax(canvas_measure(canvas, card_text(canvas, i), pen), 1));
     }
-    return fmax(floor(size) - 1, SMALLEST);
+    return fmax(floor(size * 0.92), SMALLEST); /* hinted widths do not scale exactly */
 }
 
 void draw_cards(Canvas *canvas)

@@ -131,20 +131,45 @@ static double height_at(const Curve *curve, size_t point, bool of_base)
                          (of_base ? 0 : number_at(curve->canvas, curve->series, point)));
 }
 
-/* Makes a path of each run of points that are joined by `link`: its top, or all around its area. */
-static void trace(const Curve *curve, Link link, bool around)
+/* Extends the path along the tops of the points from `first` to `last`, or back along their bases.
+ * Points within half a pixel become one upright stroke through their extremes, which looks the
+ * same; cairo takes quadratic time over a path that crosses itself so often. */
+static void follow(const Curve *curve, size_t first, size_t last, bool back)
 {
     cairo_t *cr = curve->canvas->cr;
+    double column = NAN;
+    double y = NAN;
+    ChartRange reach = {0};
+    for (size_t i = first; i <= last + 1; i++) {
+        size_t point = back ? first + last - MIN(i, last) : MIN(i, last);
+        double x = plot_position(curve->canvas, curve->plot, point);
+        bool joins = i <= last && fabs(x - column) < 0.5;
+        if (!joins && reach.high > reach.low) {
+            cairo_line_to(cr, column, reach.low);
+            cairo_line_to(cr, column, reach.high);
+            cairo_line_to(cr, column, y);
+        }
+        y = height_at(curve, point, back);
+        reach = joins ? (ChartRange){fmin(reach.low, y), fmax(reach.high, y)} : (ChartRange){y, y};
+        if (!joins && i <= last) {
+            column = x;
+            cairo_line_to(cr, x, y);
+        }
+    }
+}
+
+/* Strokes each run of points that are joined by `link`, or fills the area under it. */
+static void paint_runs(const Curve *curve, Link link, bool fills)
+{
     for (size_t first = 0, last = 0; first < curve->canvas->chart->points.count; first = ++last) {
         while (link_to(curve, last + 1) == link)
             last++;
-        cairo_new_sub_path(cr);
-        for (size_t i = first; last > first && i <= last; i++)
-            cairo_line_to(cr, plot_position(curve->canvas, curve->plot, i),
-                          height_at(curve, i, false));
-        for (size_t i = last + 1; around && last > first && i-- > first;)
-            cairo_line_to(cr, plot_position(curve->canvas, curve->plot, i),
-                          height_at(curve, i, true));
+        if (last == first)
+            continue;
+        follow(curve, first, last, false);
+        if (fills)
+            follow(curve, first, last, true);
+        (fills ? cairo_fill : cairo_stroke)(curve->canvas->cr);
     }
 }
 
@@ -153,10 +178,9 @@ static void draw_area(const Curve *curve)
     Canvas *canvas = curve->canvas;
     double opacity = canvas->chart->stacked ? 0.75 : 0.22;
     for (Link link = LINK_SOLID; link <= LINK_GAP; link++) {
-        trace(curve, link, true);
         canvas_colour(canvas, series_colour(canvas, curve->series),
                       link == LINK_SOLID ? opacity : opacity / 3);
-        cairo_fill(canvas->cr);
+        paint_runs(curve, link, true);
     }
 }
 
@@ -167,11 +191,10 @@ static void draw_line(const Curve *curve)
     Colour colour = series_colour(canvas, curve->series);
     bool is_dense = curve->plot->band < 3;
     for (Link link = LINK_SOLID; link <= LINK_GAP; link++) {
-        trace(curve, link, false);
         canvas_colour(canvas, colour, link == LINK_GAP ? 0.4 : 1);
         cairo_set_line_width(canvas->cr, is_dense || link == LINK_GAP ? 1.2 : 2.4);
         cairo_set_dash(canvas->cr, (double[]){5, 4}, link == LINK_UNFINISHED ? 2 : 0, 0);
-        cairo_stroke(canvas->cr);
+        paint_runs(curve, link, false);
     }
     bool dotted = chart->points.count <= MOST_NAMED && chart->series.count <= 3 && !chart->stacked;
     for (size_t i = 0; i < chart->points.count; i++) {
