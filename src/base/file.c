@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #if defined(__APPLE__)
 #include <mach-o/dyld.h>
@@ -46,9 +47,14 @@ GString *file_read(Arena *arena, const char *path, size_t limit, Error *error)
 
 bool file_replace(const char *path, const char *contents, int mode, Error *error)
 {
+    return file_replace_bytes(path, contents, strlen(contents), mode, error);
+}
+
+bool file_replace_bytes(const char *path, const char *bytes, size_t size, int mode, Error *error)
+{
     g_autoptr(GError) failure = NULL;
     GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
-    if (g_file_set_contents_full(path, contents, -1, flags, mode, &failure))
+    if (g_file_set_contents_full(path, bytes, (gssize)size, flags, mode, &failure))
         return true;
     error_set(error, ERROR_IO, "could not write \"%s\": %s", path, failure->message);
     return error_hint(error, "The file is as it was.");
@@ -57,6 +63,14 @@ bool file_replace(const char *path, const char *contents, int mode, Error *error
 bool file_exists(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+bool file_is_same(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 const char *file_join(Arena *arena, const char *folder, const char *name)

@@ -21,8 +21,13 @@ GString *file_read(Arena *arena, const char *path, size_t limit, Error *error);
 
 /* Replaces a file in one step: a reader, or a crash, sees the old contents or the new. */
 bool file_replace(const char *path, const char *contents, int mode, Error *error);
+bool file_replace_bytes(const char *path, const char *bytes, size_t size, int mode, Error *error);
 
 bool file_exists(const char *path);
+
+/* Whether two paths lead to one existing file. */
+bool file_is_same(const char *a, const char *b);
+
 const char *file_join(Arena *arena, const char *folder, const char *name);
 
 /* The paths of the YAML files in `folder`, sorted. None when there is no such folder. */
