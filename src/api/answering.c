@@ -2,12 +2,14 @@
 #include "api/handlers.h"
 
 #include "analyst/analyst.h"
+#include "api/charting.h"
 #include "api/export.h"
 
 static bool begin(Request *request, Answer *answer, const Call *call, Error *error)
 {
     const char *output = call_text(call, "output");
     if ((output && !export_check(output, call_text(call, "format"), error)) ||
+        !charting_check(call, error) ||
         !runtime_request(request, call->runtime, call_text(call, "database"), call->caller,
                          &call->task, error))
         return false;
@@ -33,7 +35,16 @@ static bool finish(Answer *answer, const Request *request, const Call *call, Err
     return done;
 }
 
-bool handle_ask(Reply *reply, const Call *call, Error *error)
+/* A chart that cannot be drawn is an error, but the rows stand. */
+static bool add_chart(Answer *answer, const Request *request, const Call *call, bool always)
+{
+    Error error;
+    if (!charting_draw(answer, request, call, always, &error))
+        answer->error = error;
+    return true;
+}
+
+static bool ask(Reply *reply, const Call *call, bool in_depth, Error *error)
 {
     Inquiry inquiry = {.question = call_text(call, "question"),
                        .choose = call_text(call, "choose")};
@@ -44,12 +55,18 @@ bool handle_ask(Reply *reply, const Call *call, Error *error)
         !(inquiry.store = runtime_store(call->runtime, error)))
         return false;
     analyst_ask(reply->answer, &request, &inquiry);
-    return finish(reply->answer, &request, call, error);
+    return finish(reply->answer, &request, call, error) &&
+           add_chart(reply->answer, &request, call, in_depth);
+}
+
+bool handle_ask(Reply *reply, const Call *call, Error *error)
+{
+    return ask(reply, call, false, error);
 }
 
 bool handle_analyze(Reply *reply, const Call *call, Error *error)
 {
-    return handle_ask(reply, call, error);
+    return ask(reply, call, true, error);
 }
 
 bool handle_sql(Reply *reply, const Call *call, Error *error)
@@ -59,7 +76,8 @@ bool handle_sql(Reply *reply, const Call *call, Error *error)
     if (!begin(&request, reply->answer, call, error))
         return false;
     analyst_run_sql(reply->answer, &request, call_text(call, "sql"));
-    return finish(reply->answer, &request, call, error);
+    return finish(reply->answer, &request, call, error) &&
+           add_chart(reply->answer, &request, call, false);
 }
 
 bool handle_check(Reply *reply, const Call *call, Error *error)

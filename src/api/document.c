@@ -1,5 +1,6 @@
 #include "api/document.h"
 
+#include "api/document_chart.h"
 #include "api/formats.h"
 #include "base/text.h"
 
@@ -64,6 +65,20 @@ static void write_choices(JsonWriter *writer, const Answer *answer)
     json_close(writer, ']');
 }
 
+static void write_findings(JsonWriter *writer, const Answer *answer)
+{
+    json_open(writer, "findings", '[');
+    VEC_EACH (finding, answer->findings) {
+        json_open(writer, NULL, '{');
+        json_put_text(writer, "check", finding.check);
+        json_put_text(writer, "severity", severity_name(finding.severity));
+        json_put_text(writer, "message", finding.message);
+        json_put_text(writer, "hint", finding.hint);
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+}
+
 void document_write_details(JsonWriter *writer, const Answer *answer)
 {
     json_put_text(writer, "status", answer_status_name(answer->status));
@@ -73,12 +88,12 @@ void document_write_details(JsonWriter *writer, const Answer *answer)
     json_put_text(writer, "question", answer->question);
     write_interpretation(writer, answer);
     json_put_text(writer, "sql", answer->statement.sql);
-    json_put_literal(writer, "findings", "[]");
+    write_findings(writer, answer);
     write_choices(writer, answer);
     json_put_literal(writer, "facts", "[]");
     json_put_literal(writer, "summary", "null");
     json_put_literal(writer, "claims", "[]");
-    json_put_literal(writer, "chart", "null");
+    document_write_chart(writer, answer);
     write_error(writer, &answer->error);
     write_receipt(writer, &answer->receipt);
 }

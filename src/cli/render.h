@@ -19,5 +19,6 @@ void render_reply(Screen *screen, const Reply *reply);
 void render_error(Terminal *terminal, const Error *error, const char *sql);
 void render_rows(Screen *screen, const ResultSet *result);
 void render_answer(Screen *screen, const Answer *answer);
+void render_chart(Screen *screen, const Answer *answer);
 void render_schema(Screen *screen, const json_t *report);
 void render_checks(Screen *screen, const json_t *report);

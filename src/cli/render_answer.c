@@ -64,6 +64,9 @@ static void render_result(Screen *screen, const Answer *answer)
                                    "The result is truncated after %s. Raise --max-rows, or write "
                                    "them all with --output FILE.",
                                    text_count(arena, answer->result.rows.count, "row")));
+    render_chart(screen, answer);
+    if (answer->error.code != ERROR_NONE)
+        render_error(&screen->err, &answer->error, NULL);
     VEC_EACH (assumption, answer->assumptions)
         render_remark(screen, STYLE_PLAIN, arena_printf(arena, "Assumed: %s", assumption));
     if (is_prose && !answer->export.path)
