@@ -70,4 +70,3 @@ add_module(cairo src/insight/cairo PkgConfig::CAIRO)
 
 add_subdirectory(tests)
 add_subdirectory(bench)
-add_program(bench_chart EXCLUDE_FROM_ALL bench/bench_chart.c)

@@ -32,7 +32,7 @@ test: llama
 
 lint:
 	@scripts/setup.sh build clang python
-	@$(call build,build/lint,-DQUERENT_WERROR=ON,test_programs bench_bind)
+	@$(call build,build/lint,-DQUERENT_WERROR=ON,test_programs bench_bind bench_chart)
 	@clang-format --dry-run --Werror $(C_FILES)
 	@$(VENV)/ruff format --check . && $(VENV)/ruff check .
 	@shellcheck scripts/*.sh .ci/run

@@ -26,7 +26,9 @@ def judge(case: dict, answer: dict) -> str:
 
 def ask(case: dict, options: list[str]) -> dict:
     start = time.perf_counter()
-    answer = querent("ask", "--db", spider_database(case["db"]), *options, case["question"])
+    answer = querent(
+        "ask", "--db", spider_database(case["db"]), "--no-summary", *options, case["question"]
+    )
     seconds = time.perf_counter() - start
     if answer["error"] and answer["error"]["code"] in (
         "usage",

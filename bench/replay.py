@@ -53,8 +53,12 @@ def ask_all(url: str, first: str, second: str | None) -> list[dict]:
         database = spider_database(case["db"])
         other = ["--second-model", f"openai:{second}/{number}"] if second else ["--single-path"]
         options = ["--model", f"openai:{first}/{number}", *other, "--base-url", url, "--no-summary"]
-        answer = querent("ask", "--db", database, *options, "--min-confidence", "0", case["question"])
-        answer["right"] = answer["status"] == "answered" and matches_gold(database, answer["sql"], case["sql"])
+        answer = querent(
+            "ask", "--db", database, *options, "--min-confidence", "0", case["question"]
+        )
+        answer["right"] = answer["status"] == "answered" and matches_gold(
+            database, answer["sql"], case["sql"]
+        )
         return answer | {"case": case, "label": case["predictions"][first]["label"], "rows": None}
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -85,11 +89,15 @@ def report_checks(answers: list[dict]) -> None:
         fired = Counter(check for a in ran for check in checks_in(a, severity))
         for check, count in fired.most_common():
             hits = sum(a["label"] == "wrong" and check in checks_in(a, severity) for a in ran)
-            print(f"| `{check}` | {severity} | {count} | {share(hits, count)} | {share(hits, wrong)} |")
+            print(
+                f"| `{check}` | {severity} | {count} | {share(hits, count)} | {share(hits, wrong)} |"
+            )
     correct = [a for a in ran if a["label"] == "correct"]
     flagged = [a for a in correct if checks_in(a, "error")]
     shared = sum(map(gold_has_fault, flagged))
-    print(f"\nError findings on {len(flagged)} of {len(correct)} correct predictions; the gold has the same fault in {shared}.")
+    print(
+        f"\nError findings on {len(flagged)} of {len(correct)} correct predictions; the gold has the same fault in {shared}."
+    )
     print(f"The rest are {share(len(flagged) - shared, len(correct))}.")
 
 
@@ -99,7 +107,10 @@ def report_grades(answers: list[dict], least: int) -> None:
         "`checked`": lambda a: a["grade"] == "checked" and a["confidence"] >= least,
         "`unchecked`": lambda a: a["grade"] == "unchecked" and a["confidence"] >= least,
     }
-    bands |= {f"Confidence {low} to {high}": lambda a, low=low, high=high: low <= a["confidence"] <= high for low, high in ((90, 100), (80, 89), (70, 79), (60, 69), (50, 59), (0, 49))}
+    bands |= {
+        f"Confidence {low} to {high}": lambda a, low=low, high=high: low <= a["confidence"] <= high
+        for low, high in ((90, 100), (80, 89), (70, 79), (60, 69), (50, 59), (0, 49))
+    }
     print("\n| Answers | Count | Wrong |\n|---|---|---|")
     for name, holds in bands.items():
         band = list(filter(holds, given))
@@ -108,7 +119,9 @@ def report_grades(answers: list[dict], least: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=len(PAIRS), help="how many of the pairs to run")
+    parser.add_argument(
+        "--pairs", type=int, default=len(PAIRS), help="how many of the pairs to run"
+    )
     parser.add_argument("--min-confidence", type=int, default=60)
     parser.add_argument("--log", type=Path, help="write every answer here, as JSON")
     arguments = parser.parse_args()
@@ -117,7 +130,9 @@ def main() -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}"
     alone, paired = {}, {}
-    print("Answered / wrong among those\n\n| First | Second | No checks | Checks | Two paths |\n|---|---|---|---|---|")
+    print(
+        "Answered / wrong among those\n\n| First | Second | No checks | Checks | Two paths |\n|---|---|---|---|---|"
+    )
     with tempfile.TemporaryDirectory() as os.environ["QUERENT_HOME"]:
         for first, second in PAIRS[: arguments.pairs]:
             for system in {first, second} - alone.keys():
@@ -126,9 +141,13 @@ def main() -> None:
             labels = Counter(a["label"] for a in answers)
             ran = len(answers) - labels["error"]
             bare = f"{share(ran, len(answers))} / {share(labels['wrong'], ran)}"
-            print(f"| `{first}` | `{second}` | {bare} | {outcome(alone[first], least)} | {outcome(answers, least)} |")
+            print(
+                f"| `{first}` | `{second}` | {bare} | {outcome(alone[first], least)} | {outcome(answers, least)} |"
+            )
         report_checks([a for answers in alone.values() for a in answers])
-    report_grades([a for group in (alone, paired) for answers in group.values() for a in answers], least)
+    report_grades(
+        [a for group in (alone, paired) for answers in group.values() for a in answers], least
+    )
     if arguments.log:
         arguments.log.write_text(json.dumps(alone | paired))
 

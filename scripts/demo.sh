@@ -33,6 +33,7 @@ if ! show ask "$first"; then
 fi
 show ask "How many gold customers are in germany?"
 show ask "What are the names and prices of the 3 most expensive products?"
+show sql "SELECT SUM(o.total_amount) FROM orders o JOIN order_items i ON i.order_id = o.id"
 show sql "SELECT name, email FROM customers"
 
 printf '\nAsk your own:\n  build/querent ask --db build/shop.db "…"\n'

@@ -8,7 +8,14 @@ from postgres import Cluster, postgres_rows
 from scripted_model import ScriptedModel
 
 PROVIDER_PREFIXES = ("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GEMINI_", "OLLAMA_")
-SETTINGS = ("QUERENT_DB", "QUERENT_DB_PASSWORD", "QUERENT_MODEL", "QUERENT_BASE_URL", "PGPASSWORD")
+SETTINGS = (
+    "QUERENT_SECOND_MODEL",
+    "QUERENT_DB",
+    "QUERENT_DB_PASSWORD",
+    "QUERENT_MODEL",
+    "QUERENT_BASE_URL",
+    "PGPASSWORD",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,15 @@
 """Runs the built program, and reads the data that tests and benchmarks share."""
 
+import fcntl
 import json
 import os
+import pty
 import sqlite3
+import struct
 import subprocess
+import termios
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +45,29 @@ def querent(*arguments, stdin=None, env=None, timeout=120):
     assert run.status in EXIT_STATUSES, run.err
     assert "CRITICAL" not in run.err, run.err
     return run
+
+
+def on_terminal(*arguments, columns=80, env=None, key=None):
+    reader, writer = pty.openpty()
+    fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | (env or {})
+    output = b""
+    with subprocess.Popen(
+        [PROGRAM, *arguments],
+        stdin=writer if key else subprocess.DEVNULL,
+        stdout=writer,
+        stderr=writer,
+        env=environment,
+    ):
+        os.close(writer)
+        with suppress(OSError):
+            while chunk := os.read(reader, 4096):
+                output += chunk
+                if key and output.endswith(b"to leave. "):
+                    time.sleep(0.3)  # keys pressed before the question is ready are discarded
+                    os.write(reader, key.encode())
+    os.close(reader)
+    return output.decode().replace("\r\n", "\n")
 
 
 def refuse_constant(name):

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
+ONE_DIALOGUE = ["--single-path", "--no-summary"]
+
+
 @dataclass
 class Raw:
     """A response that is sent just as it is given."""
@@ -158,3 +161,7 @@ class ScriptedModel(LoopbackServer):
 
     def options(self, model="openai:scripted"):
         return ["--model", model, "--base-url", f"{self.url}/v1"]
+
+    def one_dialogue(self, model="openai:scripted"):
+        """The options under which replies can be scripted in order."""
+        return [*self.options(model), *ONE_DIALOGUE]

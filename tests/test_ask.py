@@ -12,7 +12,7 @@ COUNT = "SELECT COUNT(*) AS n FROM products"
 
 
 def ask(database, model, question="How many products?", *options):
-    return document("ask", "--db", database, *model.options(), *options, question)
+    return document("ask", "--db", database, *model.one_dialogue(), *options, question)
 
 
 def product_count(engine):
@@ -252,6 +252,8 @@ def test_questions_that_reach_no_model(sqlite, model):
 
 def test_terminal_answer_shows_its_sql(sqlite, model):
     model.will_say(COUNT)
-    run = querent("ask", "--db", sqlite.shop, *model.options(), "-", stdin="How many products?")
+    run = querent(
+        "ask", "--db", sqlite.shop, *model.one_dialogue(), "-", stdin="How many products?"
+    )
     assert run.out.startswith("SELECT COUNT(*) AS n\nFROM products\n\n n\n──\n")
     assert run.err == ""

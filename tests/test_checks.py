@@ -28,23 +28,56 @@ JOINED = "FROM orders o JOIN order_items i ON i.order_id = o.id"
     ("check", "sql"),
     [
         ("contradictory_filter", "SELECT id FROM orders WHERE channel = 'web' AND channel = 'app'"),
-        ("contradictory_filter", "SELECT id FROM orders WHERE total_amount > 90 AND total_amount <= 90"),
-        ("contradictory_filter", "SELECT id FROM refunds WHERE refunded_on BETWEEN '2026-06-01' AND '2026-01-01'"),
+        (
+            "contradictory_filter",
+            "SELECT id FROM orders WHERE total_amount > 90 AND total_amount <= 90",
+        ),
+        (
+            "contradictory_filter",
+            "SELECT id FROM refunds WHERE refunded_on BETWEEN '2026-06-01' AND '2026-01-01'",
+        ),
         ("outer_column", "SELECT name FROM products WHERE price IN (SELECT price FROM refunds)"),
         ("grouped_by_key", "SELECT name, COUNT(*) FROM customers GROUP BY id, name"),
         ("not_in_null", "SELECT id FROM orders WHERE id NOT IN (1, NULL)"),
-        ("not_in_null", "SELECT c.id FROM customers c WHERE 1 NOT IN (SELECT o.employee_id FROM orders o WHERE o.customer_id = c.id)"),
+        (
+            "not_in_null",
+            "SELECT c.id FROM customers c WHERE 1 NOT IN (SELECT o.employee_id FROM orders o WHERE o.customer_id = c.id)",
+        ),
         ("null_comparison", "SELECT CASE note WHEN NULL THEN 1 END FROM orders"),
         ("fan_out", f"SELECT o.id, SUM(o.total_amount) OVER (PARTITION BY o.channel) {JOINED}"),
-        ("fan_out", f"WITH a (v) AS (SELECT o.total_amount {JOINED}), b AS (SELECT * FROM a) SELECT SUM(v * 2) FROM b"),
-        ("fan_out", f"WITH orders_ AS (SELECT * {JOINED} JOIN customers c ON c.id = o.customer_id) SELECT SUM(total_amount) FROM orders_"),
-        ("fan_out", f"SELECT c.name, (SELECT SUM(o.total_amount) {JOINED} WHERE o.customer_id = c.id) FROM customers c"),
-        ("fan_out", "SELECT SUM(t.n) FROM (SELECT customer_id, COUNT(*) AS n FROM customer_tags GROUP BY 1) t JOIN orders o USING (customer_id)"),
-        ("fan_out", "SELECT SUM(LENGTH(t.tag)) FROM customer_tags t JOIN orders o ON o.customer_id = t.customer_id"),
+        (
+            "fan_out",
+            f"WITH a (v) AS (SELECT o.total_amount {JOINED}), b AS (SELECT * FROM a) SELECT SUM(v * 2) FROM b",
+        ),
+        (
+            "fan_out",
+            f"WITH orders_ AS (SELECT * {JOINED} JOIN customers c ON c.id = o.customer_id) SELECT SUM(total_amount) FROM orders_",
+        ),
+        (
+            "fan_out",
+            f"SELECT c.name, (SELECT SUM(o.total_amount) {JOINED} WHERE o.customer_id = c.id) FROM customers c",
+        ),
+        (
+            "fan_out",
+            "SELECT SUM(t.n) FROM (SELECT customer_id, COUNT(*) AS n FROM customer_tags GROUP BY 1) t JOIN orders o USING (customer_id)",
+        ),
+        (
+            "fan_out",
+            "SELECT SUM(LENGTH(t.tag)) FROM customer_tags t JOIN orders o ON o.customer_id = t.customer_id",
+        ),
         ("unknown_value", "SELECT id FROM customers WHERE LOWER(country) = 'Germany'"),
-        ("unknown_value", "SELECT id FROM (SELECT id, tier AS level FROM customers) c WHERE 'gold ' <> level"),
-        ("integer_division", "SELECT channel FROM orders GROUP BY 1 HAVING COUNT(note) / COUNT(*) > 0.01"),
-        ("integer_division", "SELECT COUNT(*) / SUM(COUNT(*)) OVER () FROM (SELECT 1 AS a UNION ALL SELECT 2) t GROUP BY a HAVING 1 / 2 = 0"),
+        (
+            "unknown_value",
+            "SELECT id FROM (SELECT id, tier AS level FROM customers) c WHERE 'gold ' <> level",
+        ),
+        (
+            "integer_division",
+            "SELECT channel FROM orders GROUP BY 1 HAVING COUNT(note) / COUNT(*) > 0.01",
+        ),
+        (
+            "integer_division",
+            "SELECT COUNT(*) / SUM(COUNT(*)) OVER () FROM (SELECT 1 AS a UNION ALL SELECT 2) t GROUP BY a HAVING 1 / 2 = 0",
+        ),
         ("date_boundary", "SELECT id FROM orders WHERE ordered_at <= CURRENT_DATE"),
         ("join_key", "SELECT name FROM employees WHERE id IN (SELECT customer_id FROM orders)"),
         ("text_number", "SELECT RANK() OVER (ORDER BY stock_level) FROM products"),
@@ -80,7 +113,9 @@ def test_what_is_meant_is_no_fault(engine, sql):
 
 def test_finding_gives_evidence_and_mend(engine):
     answer = run_sql(engine.shop, f"SELECT SUM(o.total_amount) {JOINED}")
-    ((lines, orders),) = engine.rows(engine.shop, f"SELECT COUNT(*), COUNT(DISTINCT o.id) {JOINED} WHERE o.total_amount <> 0")
+    ((lines, orders),) = engine.rows(
+        engine.shop, f"SELECT COUNT(*), COUNT(DISTINCT o.id) {JOINED} WHERE o.total_amount <> 0"
+    )
     (finding,) = answer["findings"]
     assert f"each row of orders {lines / orders:.1f} times" in finding["message"]
     assert "order_items" in finding["hint"]
@@ -98,7 +133,9 @@ def test_data_stands_in_for_undeclared_keys(engine):
     script = "CREATE TABLE facts (k INTEGER, v INTEGER); CREATE TABLE kinds (k INTEGER, label TEXT); INSERT INTO facts VALUES (1, 5), (1, 5), (2, 7);"
     sql = "SELECT label, SUM(v) FROM facts JOIN kinds USING (k) GROUP BY 1"
     assert faults(engine.create(script + "INSERT INTO kinds VALUES (1, 'a'), (2, 'a')"), sql) == []
-    assert faults(engine.create(script + "INSERT INTO kinds VALUES (1, 'a'), (1, 'a')"), sql) == [("fan_out", "error")]
+    assert faults(engine.create(script + "INSERT INTO kinds VALUES (1, 'a'), (1, 'a')"), sql) == [
+        ("fan_out", "error")
+    ]
 
 
 def test_namesakes_that_a_group_merges(engine):
@@ -120,7 +157,10 @@ def test_namesakes_that_a_group_merges(engine):
         ("date_boundary", "SELECT 1 FROM t WHERE day >= datetime('2026-03-31')"),
         ("text_number", "SELECT SUM(money) FROM t"),
         ("integer_division", "SELECT price / 4 + price / seconds FROM t"),
-        (None, "SELECT date(seconds, 'unixepoch'), SUM(REPLACE(REPLACE(money, '$', ''), ',', '')), date(day) FROM t"),
+        (
+            None,
+            "SELECT date(seconds, 'unixepoch'), SUM(REPLACE(REPLACE(money, '$', ''), ',', '')), date(day) FROM t",
+        ),
     ],
 )
 def test_sqlite_stored_forms(sqlite, check, sql):
@@ -147,6 +187,12 @@ def test_notes_lower_confidence_but_not_the_grade(engine, check, sql):
     assert answer["confidence"] < run_sql(engine.shop, "SELECT 1")["confidence"]
 
 
+def test_subquery_with_many_rows(sqlite):
+    sql = "SELECT id FROM orders WHERE customer_id = (SELECT id FROM customers WHERE {})"
+    assert faults(sqlite.shop, sql.format("tier = 'gold'")) == [("many_rows", "error")]
+    assert faults(sqlite.shop, sql.format("id + 0 = 3")) == []
+
+
 def test_findings_show_no_personal_value(engine):
     ((email,),) = engine.rows(engine.shop, "SELECT email FROM customers WHERE id = 1")
     answer = run_sql(engine.shop, f"SELECT id FROM customers WHERE email = '{email[:-1]}'")
@@ -157,8 +203,15 @@ def test_findings_show_no_personal_value(engine):
 
 
 def test_probe_that_cannot_finish_is_not_a_pass(postgres):
-    database = postgres.create("CREATE VIEW slow AS SELECT n, 'v' || n AS label FROM (SELECT generate_series(1, 2000000000) AS n) s")
-    answer = run_sql(database, "SELECT n FROM slow WHERE label <> 'absent' LIMIT 1", "--timeout", "0.5")
+    database = postgres.create(
+        "CREATE VIEW slow AS SELECT n, 'v' || n AS label FROM (SELECT generate_series(1, 2000000000) AS n) s"
+    )
+    answer = run_sql(
+        database, "SELECT n FROM slow WHERE label <> 'absent' LIMIT 1", "--timeout", "0.5"
+    )
     assert (answer["rows"], answer["grade"]) == ([[1]], "unchecked")
     assert "could not finish" in answer["findings"][0]["message"]
-    assert postgres_rows(database, "SELECT count(*) FROM pg_stat_activity WHERE query LIKE '%absent%' AND state = 'active'") == [(1,)]
+    assert postgres_rows(
+        database,
+        "SELECT count(*) FROM pg_stat_activity WHERE query LIKE '%absent%' AND state = 'active'",
+    ) == [(1,)]

@@ -1,37 +1,16 @@
 """Options, output formats and exports."""
 
 import csv
-import fcntl
 import io
 import json
-import os
-import pty
-import struct
-import subprocess
-import termios
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from harness import PROGRAM, document, querent, run_sql
+from harness import document, on_terminal, querent, run_sql
 
 HOSTILE = "SELECT '=1+1' AS \"@a\", 'x,\"y\"' || char(10) || 'z|<b>', '', NULL, -5, '-5', char(27) || '[31m' || char(8238)"
 CONTRACT = "status route grade confidence question interpretation sql columns rows truncated findings choices facts summary claims chart error receipt"
-
-
-def on_terminal(*arguments, columns=80, env=None):
-    reader, writer = pty.openpty()
-    fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
-    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | (env or {})
-    output = b""
-    with subprocess.Popen([PROGRAM, *arguments], stdout=writer, stderr=writer, env=environment):
-        os.close(writer)
-        with suppress(OSError):
-            while chunk := os.read(reader, 4096):
-                output += chunk
-    os.close(reader)
-    return output.decode().replace("\r\n", "\n")
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,7 @@ def test_idle_connection_that_died_is_replaced(postgres, model):
 
     killed = []
     model.will_say(kill_then_answer, "SELECT COUNT(*) FROM products")
-    answer = document("ask", "--db", postgres.shop, *model.options(), "How many products?")
+    answer = document("ask", "--db", postgres.shop, *model.one_dialogue(), "How many products?")
     assert answer["rows"] == [
         list(postgres.rows(postgres.shop, "SELECT COUNT(*) FROM products")[0])
     ]

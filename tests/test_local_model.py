@@ -51,7 +51,15 @@ def ask(sqlite, tmp_path):
 
     def run(name, **env):
         return document(
-            "ask", "--db", database, "--model", name, "How many pets?", env=env, timeout=600
+            "ask",
+            "--db",
+            database,
+            "--model",
+            name,
+            "--single-path",
+            "How many pets?",
+            env=env,
+            timeout=600,
         )
 
     return run

@@ -58,7 +58,7 @@ def test_connection_by_fields_and_model_settings(cluster, postgres, model):
         0.3,
     )
     model.will_say("SELECT 1")
-    document("ask", *model.options("ollama:other"), "How many?")
+    document("ask", *model.one_dialogue("ollama:other"), "How many?")
     assert "authorization" not in model.requests[0].headers
 
 
@@ -167,7 +167,7 @@ def test_published_semantic_model_loads(public_data, model):
         folder / "ecommerce.db",
         "--semantic",
         folder / "ecommerce.yaml",
-        *model.options(),
+        *model.one_dialogue(),
         "Revenue by category",
     )
     assert "Customer loyalty tier" in model.requests[0].text
@@ -192,7 +192,7 @@ def test_definitions_over_hidden_data_stay_out_of_prompts(sqlite, model):
         "m.yaml",
         "--exclude",
         "salaries",
-        *model.options(),
+        *model.one_dialogue(),
         "Total payroll",
     )
     prompt = model.requests[0].text

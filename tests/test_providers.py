@@ -23,7 +23,9 @@ GOOD = "SELECT 'é' || COUNT(*) FROM employees"
 def ask(sqlite, model):
     def run(name, *replies):
         model.will_say(*replies)
-        return document("ask", "--db", sqlite.shop, *model.options(name), "How many?", env=KEYS)
+        return document(
+            "ask", "--db", sqlite.shop, *model.one_dialogue(name), "How many?", env=KEYS
+        )
 
     return run
 
@@ -217,7 +219,15 @@ def test_interrupt_ends_a_stalled_call(sqlite, model):
         return GOOD
 
     model.will_say(stall)
-    command = [PROGRAM, "ask", "--db", sqlite.shop, *model.options(), "--format=json", "How many?"]
+    command = [
+        PROGRAM,
+        "ask",
+        "--db",
+        sqlite.shop,
+        *model.one_dialogue(),
+        "--format=json",
+        "How many?",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert asked.wait(20)
         process.send_signal(signal.SIGINT)

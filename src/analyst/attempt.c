@@ -38,15 +38,10 @@ static const char *clock_advice(const Dialogue *dialogue)
         "jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday "
         "saturday sunday";
     Arena *arena = dialogue->arena;
-    StringList words = text_words(arena, dialogue->brief->question);
-    bool is_english = false;
-    bool is_timely = false;
-    VEC_EACH (word, words) {
-        is_english |=
-            text_in_words(word, "the of how what which who by for and with from are list show");
-        is_timely |= text_in_words(word, time_words);
-    }
-    if (is_english && !is_timely)
+    const char *question = dialogue->brief->question;
+    if (text_has_word(arena, question,
+                      "the of how what which who by for and with from are list show") &&
+        !text_has_word(arena, question, time_words))
         return "";
     const char *path = arena_printf(arena, "analyst/prompts/%s_clock.txt",
                                     dialogue->request->artifact->dialect->name);
@@ -70,8 +65,8 @@ static void open_dialogue(Dialogue *dialogue)
         embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
                       "dialect_rules", rules, "schema", dialogue->brief->context->stable, NULL);
     say(dialogue, ROLE_USER,
-        embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock_advice(dialogue), "context",
-                      dialogue->brief->context->specific, "method",
+        embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock_advice(dialogue),
+                      "context", dialogue->brief->context->specific, "method",
                       decomposes ? embedded_text("analyst/prompts/decompose.txt") : "", "question",
                       dialogue->brief->question, NULL));
 }

@@ -100,10 +100,13 @@ void analyst_explain(Answer *answer, const Request *request, Llm *llm, bool ever
     explanation->every_fact = every_fact;
     Error error;
     if (llm && !summarize(explanation, answer, request, llm, &error))
-        VEC_PUSH(arena, &answer->findings,
-                 (Finding){"summary", SEVERITY_NOTE,
-                           arena_printf(arena, "there is no summary: %s", error.message),
-                           "The rows and facts stand without it. --no-summary skips the attempt."});
+        VEC_PUSH(
+            arena, &answer->findings,
+            (Finding){.check = "summary",
+                      .severity = SEVERITY_NOTE,
+                      .message = arena_printf(arena, "there is no summary: %s", error.message),
+                      .hint =
+                          "The rows and facts stand without it. --no-summary skips the attempt."});
     VEC_EACH (fact, explanation->facts->list)
         if (every_fact || fact->headline || is_cited(explanation, fact))
             VEC_PUSH(arena, &explanation->listed, fact);

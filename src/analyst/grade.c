@@ -23,10 +23,14 @@ enum { ERROR_COST = 60, WARNING_COST = 40, DOUBT_COST = 10, NOTE_COST = 5, REPAI
 static int cost_of(const Finding *finding)
 {
     /* These are often meant. The other warnings have proved right far more often than not. */
-    bool is_only_a_doubt = finding->is_unfinished || text_in_words(finding->check, "empty_result integer_division grouped_by_name");
+    bool is_only_a_doubt =
+        finding->is_unfinished ||
+        text_in_words(finding->check, "empty_result integer_division grouped_by_name");
     if (finding->severity == SEVERITY_ERROR)
         return ERROR_COST;
-    return is_only_a_doubt ? DOUBT_COST : finding->severity == SEVERITY_WARNING ? WARNING_COST : NOTE_COST;
+    return is_only_a_doubt                         ? DOUBT_COST
+           : finding->severity == SEVERITY_WARNING ? WARNING_COST
+                                                   : NOTE_COST;
 }
 
 void grade_answer(Answer *answer, Arena *arena, Support support, unsigned repairs)

@@ -1,8 +1,8 @@
 #include "analyst/look.h"
 
 #include "base/text.h"
-#include "query/query.h"
 #include "query/personal.h"
+#include "query/query.h"
 
 enum { MOST_ROWS = 20, LONGEST_CELL = 60, MOST_BYTES = 1500, LOOK_SECONDS = 10, CARD_DIGITS = 14 };
 

@@ -101,7 +101,7 @@ static bool could_not_run(const Attempt *attempt)
 {
     ErrorCode code = attempt->error.code;
     return attempt->outcome == ATTEMPT_ENDED && error_exit_status(code) != EXIT_REFUSED &&
-           code != ERROR_DATABASE ;
+           code != ERROR_DATABASE;
 }
 
 static void take_alone(Answer *answer, Arena *arena, const Attempt *standing, const Attempt *other)
@@ -109,9 +109,11 @@ static void take_alone(Answer *answer, Arena *arena, const Attempt *standing, co
     const Finding *fault = findings_first(&other->checked.findings, SEVERITY_ERROR);
     take(answer, arena, standing, could_not_run(other) ? SUPPORT_NO_SECOND : SUPPORT_CONTESTED);
     VEC_PUSH(arena, &answer->findings,
-             (Finding){.check = "second_path", .severity = SEVERITY_NOTE, .message = arena_printf(arena, "the other path gave no answer: %s",
-                                    other->outcome == ATTEMPT_RAN ? fault->message
-                                                                  : other->error.message),
+             (Finding){.check = "second_path",
+                       .severity = SEVERITY_NOTE,
+                       .message = arena_printf(
+                           arena, "the other path gave no answer: %s",
+                           other->outcome == ATTEMPT_RAN ? fault->message : other->error.message),
                        .hint = "Read the SQL before relying on this."});
 }
 

@@ -2,12 +2,15 @@
 #include "api/handlers.h"
 
 #include "analyst/analyst.h"
+#include "analyst/explain.h"
+#include "api/charting.h"
 #include "api/export.h"
 
 static bool begin(Request *request, Answer *answer, const Call *call, Error *error)
 {
     const char *output = call_text(call, "output");
     if ((output && !export_check(output, call_text(call, "format"), error)) ||
+        !charting_check(call, error) ||
         !runtime_request(request, call->runtime, call_text(call, "database"), call->caller,
                          &call->task, error))
         return false;
@@ -27,34 +30,56 @@ static bool begin(Request *request, Answer *answer, const Call *call, Error *err
     return true;
 }
 
-static bool finish(Answer *answer, const Request *request, const Call *call, Error *error)
+/* Does with the rows whatever else was asked for. `llm`, if not NULL, writes a summary. */
+static bool present(Answer *answer, const Request *request, const Call *call, Llm *llm,
+                    bool in_depth, Error *error)
 {
     const char *output = call_text(call, "output");
-    bool done = !output || answer->status != STATUS_ANSWERED ||
-                export_rows(answer, request, output, call_text(call, "format"), error);
+    if (output && !export_rows(answer, request, output, call_text(call, "format"), error))
+        return false;
+    /* A chart that cannot be drawn is an error, but the rows stand. */
+    if (!charting_draw(answer, request, call, in_depth, error))
+        answer->error = *error;
+    if (llm && call->on_rows)
+        call->on_rows(answer, call->viewer);
+    analyst_explain(answer, request, llm, in_depth);
+    return true;
+}
+
+static bool finish(Answer *answer, const Request *request, const Call *call, Llm *llm,
+                   bool in_depth, Error *error)
+{
+    bool done =
+        answer->status != STATUS_ANSWERED || present(answer, request, call, llm, in_depth, error);
     answer->receipt.statements = request->spending->statements;
     answer->receipt.query_milliseconds = (double)request->spending->query_microseconds / 1000;
     return done;
 }
 
-bool handle_ask(Reply *reply, const Call *call, Error *error)
+static bool ask(Answer *answer, const Call *call, bool in_depth, Error *error)
 {
     Inquiry inquiry = {.question = call_text(call, "question"),
                        .choose = call_text(call, "choose"),
                        .single_path = call_flag(call, "single_path")};
     Request request;
-    reply->answer->question = inquiry.question;
-    if (!analyst_check_inquiry(&inquiry, error) || !begin(&request, reply->answer, call, error) ||
+    answer->question = inquiry.question;
+    if (!analyst_check_inquiry(&inquiry, error) || !begin(&request, answer, call, error) ||
         !runtime_models(&inquiry.llm, &inquiry.second_llm, call->runtime, error) ||
         !(inquiry.store = runtime_store(call->runtime, error)))
         return false;
-    analyst_ask(reply->answer, &request, &inquiry);
-    return finish(reply->answer, &request, call, error);
+    analyst_ask(answer, &request, &inquiry);
+    return finish(answer, &request, call, call_flag(call, "no_summary") ? NULL : inquiry.llm,
+                  in_depth, error);
+}
+
+bool handle_ask(Reply *reply, const Call *call, Error *error)
+{
+    return ask(reply->answer, call, false, error);
 }
 
 bool handle_analyze(Reply *reply, const Call *call, Error *error)
 {
-    return handle_ask(reply, call, error);
+    return ask(reply->answer, call, true, error);
 }
 
 bool handle_sql(Reply *reply, const Call *call, Error *error)
@@ -65,7 +90,7 @@ bool handle_sql(Reply *reply, const Call *call, Error *error)
         return false;
     request.policy.accept_findings = !call_flag(call, "strict");
     analyst_run_sql(reply->answer, &request, call_text(call, "sql"));
-    return finish(reply->answer, &request, call, error);
+    return finish(reply->answer, &request, call, NULL, false, error);
 }
 
 bool handle_check(Reply *reply, const Call *call, Error *error)

@@ -50,8 +50,10 @@ static bool write_file(Chart *chart, const Request *request, const char *path, E
 static void add_note(Answer *answer, Arena *arena, const Error *reason)
 {
     VEC_PUSH(arena, &answer->findings,
-             (Finding){"chart", SEVERITY_NOTE, arena_strdup(arena, reason->message),
-                       arena_strdup(arena, reason->hint)});
+             (Finding){.check = "chart",
+                       .severity = SEVERITY_NOTE,
+                       .message = arena_strdup(arena, reason->message),
+                       .hint = arena_strdup(arena, reason->hint)});
 }
 
 bool charting_draw(Answer *answer, const Request *request, const Call *call, bool always,

@@ -1,5 +1,7 @@
 #include "api/document.h"
 
+#include "api/document_chart.h"
+#include "api/document_explanation.h"
 #include "api/formats.h"
 #include "base/text.h"
 
@@ -92,10 +94,8 @@ void document_write_details(JsonWriter *writer, const Answer *answer)
     json_put_text(writer, "sql", answer->statement.sql);
     write_findings(writer, &answer->findings);
     write_choices(writer, answer);
-    json_put_literal(writer, "facts", "[]");
-    json_put_literal(writer, "summary", "null");
-    json_put_literal(writer, "claims", "[]");
-    json_put_literal(writer, "chart", "null");
+    document_write_explanation(writer, answer);
+    document_write_chart(writer, answer);
     write_error(writer, &answer->error);
     write_receipt(writer, &answer->receipt);
 }

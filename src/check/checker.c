@@ -19,13 +19,16 @@ void report(Checker *checker, Severity severity, const char *hint, const char *f
         as_grave += finding.severity == severity;
     }
     if (as_grave < MOST_FINDINGS)
-        VEC_PUSH(checker->arena, &checker->findings,
-                 (Finding){.check = checker->check, .severity = severity, .message = message, .hint = hint});
+        VEC_PUSH(
+            checker->arena, &checker->findings,
+            (Finding){
+                .check = checker->check, .severity = severity, .message = message, .hint = hint});
 }
 
 void report_unfinished(Checker *checker, const char *reason)
 {
-    report(checker, SEVERITY_WARNING, "The answer may be right, but this was not shown.", "the %s check could not finish: %s", checker->check, reason);
+    report(checker, SEVERITY_WARNING, "The answer may be right, but this was not shown.",
+           "the %s check could not finish: %s", checker->check, reason);
     Finding *last = &checker->findings.items[checker->findings.count - 1];
     last->is_unfinished |= g_str_has_suffix(last->message, reason);
 }
@@ -51,11 +54,7 @@ const char *source_label(const SqlSource *source)
 
 bool question_has(const Checker *checker, const char *words)
 {
-    StringList asked = text_words(checker->arena, checker->question);
-    VEC_EACH (word, asked)
-        if (text_in_words(word, words))
-            return true;
-    return false;
+    return text_has_word(checker->arena, checker->question, words);
 }
 
 static SqlWalk stop_at_variable(SqlExpr *expr, G_GNUC_UNUSED void *payload)

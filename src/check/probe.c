@@ -130,10 +130,9 @@ static const ResultSet *run_probe(Checker *checker, const char *sql, size_t max_
         query_peek(result, checker->request, &statement, max_rows, PROBE_SECONDS, &error);
     if (!ran) {
         g_debug("%s: %s", error.message, sql);
-        report_unfinished(checker,
-               error.code == ERROR_TIMEOUT || error.code == ERROR_BUDGET
-                   ? error.message
-                   : "its probe could not be run");
+        report_unfinished(checker, error.code == ERROR_TIMEOUT || error.code == ERROR_BUDGET
+                                       ? error.message
+                                       : "its probe could not be run");
     }
     g_hash_table_insert(checker->asked, (char *)sql, ran ? result : NULL);
     return ran ? result : NULL;

@@ -18,11 +18,10 @@ static const Column *text_column(const Checker *checker, const SqlExpr *expr)
     if (!column || column->type.kind != TYPE_TEXT || !column_is_readable(column) ||
         column->valid_values.count)
         return NULL;
-    StringList words = text_words(checker->arena, column->name);
-    VEC_EACH (word, words)
-        if (text_in_words(word, "id code zip postcode phone version sku isbn"))
-            return NULL;
-    return column;
+    return text_has_word(checker->arena, column->name,
+                         "id code zip postcode phone version sku isbn")
+               ? NULL
+               : column;
 }
 
 /* The column's values, if every one is a number or blank. Most text shows itself in the first rows.

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/arguments.h"
-#include "cli/render.h"
+#include "cli/choose.h"
 #include "cli/spinner.h"
 #include "llm/keeper.h"
 
@@ -27,17 +27,33 @@ static void catch_interrupts(void)
     signal(SIGPIPE, SIG_IGN);
 }
 
-static Reply call_operation(Runtime *runtime, const Command *command, Arena *arena)
+typedef struct {
+    Screen *screen;
+    Spinner *spinner;
+} Viewer;
+
+static void show_rows(const Answer *answer, void *payload)
+{
+    Viewer *viewer = payload;
+    spinner_hide(viewer->spinner);
+    render_answer_rows(viewer->screen, answer);
+    terminal_flush(&viewer->screen->out);
+    terminal_flush(&viewer->screen->err);
+}
+
+static Reply call_operation(Runtime *runtime, const Command *command, Screen *screen)
 {
     g_autoptr(Spinner) spinner = spinner_new();
     Call call = {.runtime = runtime,
-                 .task = {.arena = arena,
+                 .task = {.arena = screen->arena,
                           .cancelled = &interrupted,
                           .on_progress = spinner_report,
                           .listener = spinner},
                  .caller = "local",
                  .permission = PERMISSION_OWNER,
-                 .arguments = command->arguments};
+                 .arguments = command->arguments,
+                 .on_rows = show_rows,
+                 .viewer = &(Viewer){screen, spinner}};
     catch_interrupts();
     return operation_call(command->operation, &call);
 }
@@ -66,15 +82,22 @@ int main(int count, char **words)
     Command command;
     Error error;
     bool parsed = command_parse(&command, arena, count, words, &error);
-    Screen screen = {arena, command.format, terminal_new(arena, stdout),
-                     terminal_new(arena, stderr)};
+    Screen screen = {.arena = arena,
+                     .format = command.format,
+                     .out = terminal_new(arena, stdout),
+                     .err = terminal_new(arena, stderr)};
     if (command.help) {
         terminal_put(&screen.out, STYLE_PLAIN, command.help);
         return finish(&screen, EXIT_DONE);
     }
     g_autoptr(Runtime) runtime = runtime_new(&command.settings);
-    Reply reply = parsed ? call_operation(runtime, &command, arena)
+    Reply reply = parsed ? call_operation(runtime, &command, &screen)
                          : operation_failure(command.operation, arena, &error);
     render_reply(&screen, &reply);
+    for (const Choice *choice; (choice = choose_reading(&screen, reply.answer));) {
+        json_object_set_new(command.arguments, "choose", json_string(choice->id));
+        reply = call_operation(runtime, &command, &screen);
+        render_reply(&screen, &reply);
+    }
     return finish(&screen, reply_exit_status(&reply));
 }

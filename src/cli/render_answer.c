@@ -16,7 +16,7 @@ static void render_sql(Screen *screen, Terminal *terminal, const char *sql)
     }
 }
 
-static void render_remark(Screen *screen, Style style, const char *text)
+void render_remark(Screen *screen, Style style, const char *text)
 {
     if (screen->format == FORMAT_MARKDOWN) {
         format_markdown_text(screen->out.pending, text, strlen(text));
@@ -32,10 +32,13 @@ static const char *footer(Arena *arena, const Answer *answer)
     const Receipt *receipt = &answer->receipt;
     StringList parts = {0};
     VEC_PUSH(arena, &parts, text_count(arena, answer->result.rows.count, "row"));
-    if (receipt->usage.calls) {
-        VEC_PUSH(arena, &parts, "unchecked");
+    VEC_PUSH(arena, &parts, answer_grade_name(answer->grade));
+    if (answer->question)
+        VEC_PUSH(
+            arena, &parts,
+            arena_printf(arena, "confidence %d: %s", answer->confidence, answer->reasons.items[0]));
+    if (receipt->usage.calls)
         VEC_PUSH(arena, &parts, receipt->model);
-    }
     double total = receipt->total_milliseconds;
     VEC_PUSH(arena, &parts,
              total < 1000 ? arena_printf(arena, "%.0f ms", total)
@@ -43,10 +46,26 @@ static const char *footer(Arena *arena, const Answer *answer)
     return text_join(arena, &parts, " · ");
 }
 
-static void render_result(Screen *screen, const Answer *answer)
+static void render_findings(Screen *screen, const Answer *answer, size_t first)
+{
+    static const Style styles[] = {[SEVERITY_NOTE] = STYLE_PLAIN,
+                                   [SEVERITY_WARNING] = STYLE_WARNING,
+                                   [SEVERITY_ERROR] = STYLE_BAD};
+    for (size_t i = first; i < answer->findings.count; i++) {
+        const Finding *finding = &answer->findings.items[i];
+        render_remark(screen, styles[finding->severity],
+                      arena_printf(screen->arena, "%s (%s): %s. %s",
+                                   severity_name(finding->severity), finding->check,
+                                   finding->message, finding->hint));
+    }
+}
+
+void render_answer_rows(Screen *screen, const Answer *answer)
 {
     Arena *arena = screen->arena;
     bool is_prose = screen->format != FORMAT_CSV;
+    if (screen->has_shown_rows || screen->format == FORMAT_JSON)
+        return;
     if (is_prose && answer->question)
         render_sql(screen, &screen->out, answer->statement.sql);
     if (answer->export.path) {
@@ -64,10 +83,23 @@ static void render_result(Screen *screen, const Answer *answer)
                                    "The result is truncated after %s. Raise --max-rows, or write "
                                    "them all with --output FILE.",
                                    text_count(arena, answer->result.rows.count, "row")));
+    render_chart(screen, answer);
+    render_findings(screen, answer, 0);
+    screen->has_shown_rows = true;
+    screen->findings_shown = answer->findings.count;
+}
+
+static void render_result(Screen *screen, const Answer *answer)
+{
+    render_answer_rows(screen, answer);
+    render_explanation(screen, answer);
+    render_findings(screen, answer, screen->findings_shown);
     VEC_EACH (assumption, answer->assumptions)
-        render_remark(screen, STYLE_PLAIN, arena_printf(arena, "Assumed: %s", assumption));
-    if (is_prose && !answer->export.path)
-        render_remark(screen, STYLE_DIM, footer(arena, answer));
+        render_remark(screen, STYLE_PLAIN, arena_printf(screen->arena, "Assumed: %s", assumption));
+    if (screen->format != FORMAT_CSV && !answer->export.path)
+        render_remark(screen, STYLE_DIM, footer(screen->arena, answer));
+    if (answer->error.code != ERROR_NONE)
+        render_error(&screen->err, &answer->error, NULL);
 }
 
 static void render_choices(Screen *screen, const Answer *answer)

@@ -1,8 +1,7 @@
 #include "db/target.h"
 
+#include "base/file.h"
 #include "base/text.h"
-
-#include <sys/stat.h>
 
 static const char *decode(Arena *arena, const char *start, const char *end)
 {
@@ -101,13 +100,10 @@ static char *server_identity(const char *url)
 
 bool db_target_same(const DbTarget *a, const DbTarget *b)
 {
-    struct stat first;
-    struct stat second;
     if (a->engine != b->engine)
         return false;
     if (a->engine == ENGINE_SQLITE)
-        return stat(a->location, &first) == 0 && stat(b->location, &second) == 0 &&
-               first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+        return file_is_same(a->location, b->location);
     g_autofree char *one = server_identity(a->location);
     g_autofree char *other = server_identity(b->location);
     return text_equal_folded(one, other);

@@ -31,24 +31,16 @@ static bool has_part(const char *name, const char *const *parts, size_t count)
     return false;
 }
 
-static bool has_word(const StringList *words, const char *wanted)
-{
-    VEC_EACH (word, *words)
-        if (text_in_words(word, wanted))
-            return true;
-    return false;
-}
-
 static Privacy privacy_of_column(Arena *arena, const Column *column)
 {
     StringList words = text_words(arena, column->name);
-    StringList table_words = text_words(arena, column->relation->name);
     const char *joined = text_join(arena, &words, "");
     if (has_part(joined, SECRET_PARTS, G_N_ELEMENTS(SECRET_PARTS)) ||
-        has_word(&words, SECRET_WORDS))
+        text_has_word(arena, column->name, SECRET_WORDS))
         return PRIVACY_SECRET;
-    bool names_a_person = has_word(&words, "name login") &&
-                          (has_word(&words, PEOPLE) || has_word(&table_words, PEOPLE));
+    bool names_a_person = text_has_word(arena, column->name, "name login") &&
+                          (text_has_word(arena, column->name, PEOPLE) ||
+                           text_has_word(arena, column->relation->name, PEOPLE));
     return names_a_person || has_part(joined, NAME_PARTS, G_N_ELEMENTS(NAME_PARTS)) ? PRIVACY_NAME
                                                                                     : PRIVACY_NONE;
 }

@@ -1,8 +1,8 @@
 #include "retrieval/values.h"
 
 #include "base/text.h"
-#include "query/query.h"
 #include "query/personal.h"
+#include "query/query.h"
 #include "retrieval/terms.h"
 #include "sql/printer.h"
 
