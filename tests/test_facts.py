@@ -165,7 +165,7 @@ PER_REGION = "(SELECT region_id, SUM(amount) AS x FROM sales GROUP BY region_id)
         (f"SELECT s.id, t.x FROM sales s JOIN {PER_REGION} ON s.region_id = t.region_id", False),
         (GROUPED.format("AVG(amount)"), False),
         (GROUPED.format("MAX(amount)"), False),
-        (GROUPED.format("SUM(amount) / COUNT(*)"), False),
+        (GROUPED.format("1.0 * SUM(amount) / COUNT(*)"), False),
         (GROUPED.format("SUM(amount) + 1"), False),
         (GROUPED.format("COUNT(DISTINCT region_id)"), False),
         (GROUPED.format("SUM(SUM(amount)) OVER (ORDER BY month)"), False),

@@ -18,7 +18,7 @@ static const struct {
     [SUPPORT_CONTESTED] = {55, false, "only one of the two paths found a query"},
 };
 
-enum { ERROR_COST = 60, WARNING_COST = 40, DOUBT_COST = 10, NOTE_COST = 5, REPAIR_COST = 10 };
+enum { ERROR_COST = 60, WARNING_COST = 40, DOUBT_COST = 10, NOTE_COST = 5, REPAIR_COST = 5 };
 
 static int cost_of(const Finding *finding)
 {

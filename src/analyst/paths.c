@@ -107,14 +107,15 @@ static bool could_not_run(const Attempt *attempt)
 static void take_alone(Answer *answer, Arena *arena, const Attempt *standing, const Attempt *other)
 {
     const Finding *fault = findings_first(&other->checked.findings, SEVERITY_ERROR);
+    Finding note = {.check = "second_path",
+                    .severity = SEVERITY_NOTE,
+                    .message = arena_printf(arena, "the other path gave no answer: %s",
+                                            other->outcome == ATTEMPT_RAN ? fault->message
+                                                                          : other->error.message),
+                    .hint = "Read the SQL before relying on this."};
     take(answer, arena, standing, could_not_run(other) ? SUPPORT_NO_SECOND : SUPPORT_CONTESTED);
-    VEC_PUSH(arena, &answer->findings,
-             (Finding){.check = "second_path",
-                       .severity = SEVERITY_NOTE,
-                       .message = arena_printf(
-                           arena, "the other path gave no answer: %s",
-                           other->outcome == ATTEMPT_RAN ? fault->message : other->error.message),
-                       .hint = "Read the SQL before relying on this."});
+    VEC_PUSH(arena, &answer->findings, note);
+    VEC_PUSH(arena, &answer->reasons, note.message);
 }
 
 static bool settle(Answer *answer, const Request *request, const Inquiry *inquiry,

@@ -3,7 +3,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "insight/reference.h"
-#include "retrieval/personal.h"
+#include "query/personal.h"
 
 enum {
     MOST_COLUMNS = 8,
