@@ -46,12 +46,10 @@ def report(results: list[dict]) -> None:
     print(f"Model: {results[0]['answer']['receipt']['model']}")
     for verdict in ("right", "wrong", "refused", "failed"):
         count = verdicts[verdict]
-        print(
-            f"{verdict:8}{count:4}  {share(count, len(results)):>6}  ({wilson_interval(count, len(results))})"
-        )
-    print(
-        f"Seconds per question: median {statistics.median(seconds):.1f}, mean {statistics.mean(seconds):.1f}"
-    )
+        interval = wilson_interval(count, len(results))
+        print(f"{verdict:8}{count:4}  {share(count, len(results)):>6}  ({interval})")
+    median, mean = statistics.median(seconds), statistics.mean(seconds)
+    print(f"Seconds per question: median {median:.1f}, mean {mean:.1f}")
 
 
 def main() -> None:

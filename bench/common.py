@@ -50,7 +50,7 @@ def is_ordered(sql: str) -> bool:
 
 
 def matches_gold(database: Path, sql: str, gold_sql: str) -> bool:
-    """The same rows as the gold query, in any order of columns; in its order of rows if it has one."""
+    """The gold query's rows, in any order of columns; in its order of rows if it has one."""
     rows, gold = fetch(database, sql), fetch(database, gold_sql)
     if len(rows) != len(gold) or not rows or len(rows[0]) != len(gold[0]):
         return rows == gold

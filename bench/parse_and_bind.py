@@ -61,9 +61,8 @@ def main() -> None:
     ours, theirs = (statistics.median(times) for times in zip(*both, strict=True))
     print(f"{len(both)} of {len(pairs)} distinct queries are bound by both")
     print(f"Querent refuses {sum(a < 0 for a, _ in pairs)}, sqlglot {sum(b < 0 for _, b in pairs)}")
-    print(
-        f"Median: Querent {ours:.1f} µs, sqlglot {version('sqlglot')} (compiled) {theirs:.0f} µs: {theirs / ours:.0f}×"
-    )
+    peer = f"sqlglot {version('sqlglot')} (compiled)"
+    print(f"Median: Querent {ours:.1f} µs, {peer} {theirs:.0f} µs: {theirs / ours:.0f}×")
 
 
 if __name__ == "__main__":

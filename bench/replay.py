@@ -46,7 +46,7 @@ class Replay(BaseHTTPRequestHandler):
 
 
 def ask_all(url: str, first: str, second: str | None) -> list[dict]:
-    """Each case's answer. No rows are withheld for low confidence, so any threshold can be tried."""
+    """Each case's answer, whatever its confidence, so that any threshold can be tried."""
 
     def ask(number: int) -> dict:
         case = CASES[number]
@@ -65,9 +65,14 @@ def ask_all(url: str, first: str, second: str | None) -> list[dict]:
         return list(pool.map(ask, range(len(CASES))))
 
 
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
 def outcome(answers: list[dict], least: int) -> str:
     given = [a for a in answers if a["status"] == "answered" and a["confidence"] >= least]
-    return f"{share(len(given), len(answers))} / {share(sum(not a['right'] for a in given), len(given))}"
+    wrong = sum(not a["right"] for a in given)
+    return f"{share(len(given), len(answers))} / {share(wrong, len(given))}"
 
 
 def gold_has_fault(answer: dict) -> bool:
@@ -89,15 +94,12 @@ def report_checks(answers: list[dict]) -> None:
         fired = Counter(check for a in ran for check in checks_in(a, severity))
         for check, count in fired.most_common():
             hits = sum(a["label"] == "wrong" and check in checks_in(a, severity) for a in ran)
-            print(
-                f"| `{check}` | {severity} | {count} | {share(hits, count)} | {share(hits, wrong)} |"
-            )
+            print_row(f"`{check}`", severity, count, share(hits, count), share(hits, wrong))
     correct = [a for a in ran if a["label"] == "correct"]
     flagged = [a for a in correct if checks_in(a, "error")]
     shared = sum(map(gold_has_fault, flagged))
-    print(
-        f"\nError findings on {len(flagged)} of {len(correct)} correct predictions; the gold has the same fault in {shared}."
-    )
+    print(f"\nError findings on {len(flagged)} of {len(correct)} correct predictions.")
+    print(f"The gold has the same fault in {shared}.")
     print(f"The rest are {share(len(flagged) - shared, len(correct))}.")
 
 
@@ -130,9 +132,8 @@ def main() -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}"
     alone, paired = {}, {}
-    print(
-        "Answered / wrong among those\n\n| First | Second | No checks | Checks | Two paths |\n|---|---|---|---|---|"
-    )
+    print("Answered / wrong among those\n")
+    print("| First | Second | No checks | Checks | Two paths |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as os.environ["QUERENT_HOME"]:
         for first, second in PAIRS[: arguments.pairs]:
             for system in {first, second} - alone.keys():
@@ -141,9 +142,8 @@ def main() -> None:
             labels = Counter(a["label"] for a in answers)
             ran = len(answers) - labels["error"]
             bare = f"{share(ran, len(answers))} / {share(labels['wrong'], ran)}"
-            print(
-                f"| `{first}` | `{second}` | {bare} | {outcome(alone[first], least)} | {outcome(answers, least)} |"
-            )
+            checked, compared = outcome(alone[first], least), outcome(answers, least)
+            print_row(f"`{first}`", f"`{second}`", bare, checked, compared)
         report_checks([a for answers in alone.values() for a in answers])
     report_grades(
         [a for group in (alone, paired) for answers in group.values() for a in answers], least

@@ -5,7 +5,6 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-
 ONE_DIALOGUE = ["--single-path", "--no-summary"]
 
 
