@@ -80,6 +80,7 @@ JOINED = "FROM orders o JOIN order_items i ON i.order_id = o.id"
         ),
         ("date_boundary", "SELECT id FROM orders WHERE ordered_at <= CURRENT_DATE"),
         ("join_key", "SELECT name FROM employees WHERE id IN (SELECT customer_id FROM orders)"),
+        ("fan_out", f"SELECT SUM(DISTINCT o.shipping_fee) {JOINED}"),
         ("text_number", "SELECT RANK() OVER (ORDER BY stock_level) FROM products"),
     ],
 )
@@ -94,6 +95,8 @@ def test_other_forms_of_each_fault(engine, check, sql):
     [
         "SELECT id / 100 * 100, (id + 2) / 3, FLOOR(id / 7), id * 2 / 2 FROM orders",
         "SELECT id / 100, COUNT(*) FROM orders GROUP BY 1",
+        "SELECT id / 60, id % 60 FROM orders",
+        "SELECT CASE WHEN COUNT(o.id) = 0 THEN 0 ELSE COUNT(*) END FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
         "SELECT c.id, COUNT(c.id) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
         "SELECT SUM(o.total_amount) FROM orders o JOIN customer_tags t ON t.customer_id = o.customer_id AND t.tag = 'wholesale' AND o.id < 0",
         f"SELECT SUM(CASE WHEN o.status = 'completed' THEN i.quantity END) {JOINED}",
@@ -156,6 +159,7 @@ def test_namesakes_that_a_group_merges(engine):
         ("date_format", "SELECT date(seconds) FROM t"),
         ("date_boundary", "SELECT 1 FROM t WHERE day >= datetime('2026-03-31')"),
         ("text_number", "SELECT SUM(money) FROM t"),
+        ("text_number", "SELECT 1 FROM t WHERE strftime('%Y', day) = 2026"),
         ("integer_division", "SELECT price / 4 + price / seconds FROM t"),
         (
             None,
@@ -185,6 +189,20 @@ def test_notes_lower_confidence_but_not_the_grade(engine, check, sql):
     assert [(f["check"], f["severity"]) for f in answer["findings"]] == [(check, "note")]
     assert answer["grade"] == "checked"
     assert answer["confidence"] < run_sql(engine.shop, "SELECT 1")["confidence"]
+
+
+def test_postgres_forms(postgres):
+    assert faults(postgres.shop, "SELECT 1 FROM customers WHERE tier = ANY (ARRAY['Gold'])") == [
+        ("unknown_value", "error")
+    ]
+    assert faults(postgres.shop, "SELECT RANK() OVER (ORDER BY total_amount DESC) FROM orders") == [
+        ("null_first", "error")
+    ]
+
+
+def test_price_added_for_each_sale_may_be_meant(engine):
+    sql = "SELECT SUM(p.price) FROM order_items i JOIN products p ON p.id = i.product_id"
+    assert faults(engine.shop, sql) == [("fan_out", "warning")]
 
 
 def test_subquery_with_many_rows(sqlite):

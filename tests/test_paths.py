@@ -62,6 +62,11 @@ def test_identical_sql_runs_once(ask):
     ("first", "second"),
     [
         (COUNT, "SELECT SUM(1.0) AS other FROM orders"),
+        ("SELECT '2026'", "SELECT 2026"),
+        (
+            BY_CHANNEL.format("COUNT(*)") + " ORDER BY 1",
+            BY_CHANNEL.format("COUNT(*)") + " ORDER BY 2 DESC",
+        ),
         (
             BY_CHANNEL.format("COUNT(*)"),
             "SELECT COUNT(id), MIN(id), channel FROM orders GROUP BY 3 ORDER BY 1",
@@ -94,6 +99,7 @@ def test_what_is_not_disagreement(ask, first, second):
     ("first", "second"),
     [
         (COUNT, COMPLETED),
+        ("SELECT 1 AS low, 9 AS high", "SELECT 9 AS low"),
         ("SELECT 1000000000.00", "SELECT 1000000000.01"),
         ("SELECT 9007199254740992", "SELECT 9007199254740993"),
         ("SELECT ROUND(2.26, 1)", "SELECT 2.4"),

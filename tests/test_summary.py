@@ -103,6 +103,10 @@ OWN, LABEL, AGAINST, MISNAMED = "model's own", "label of its own row", "bear out
     [
         (BY_REGION, "{r1c1} sold 1,000.30.", OWN),
         (BY_REGION, "{r1c1} had three orders.", OWN),
+        (BY_REGION, "{r2c1} has no revenue.", OWN),
+        (BY_REGION, "{r1c1} has an average revenue of {r1c2}.", MISNAMED),
+        (BY_REGION, "{r1c1} and {r2c1} have the same revenue.", AGAINST),
+        (BY_MONTH, "Revenue rose every month from {r1c1} to {r4c1}.", AGAINST),
         (BY_REGION, "{r1c1} sold twice as much as {r2c1}.", OWN),
         (BY_REGION, "{r1c1} sold ½ of it.", OWN),
         (BY_REGION, "{r1c1} sold ٣.", OWN),
@@ -156,6 +160,7 @@ def test_unsound_sentences_never_show(sales, model, sql, sentence, reason):
 def test_the_questions_own_numbers_and_terms_may_be_restated(sales, model):
     assert summarize(sales, model, ONE, "In 2026 it was {r1c1}.", "Revenue in 2026?")["summary"]
     assert not summarize(sales, model, ONE, "In 2025 it was {r1c1}.", "Revenue in 2026?")["summary"]
+    assert not summarize(sales, model, TOP, "{r1c1} has 3 orders.", "Top 3 regions?")["summary"]
     assert summarize(sales, model, TOP, "Of the three, {r1c1} leads.", "Top 3 regions?")["summary"]
     for question, sound, unsound in (
         ("Which sold more?", "{r1c1} sold more.", "{r2c1} sold more."),

@@ -39,20 +39,42 @@ static bool has_digit(const char *word)
     return false;
 }
 
+/* A number from the question may set the scene ("in 2026", "the top 5"), but never be a value. */
+static bool sets_the_scene(const Sentence *sentence, const Piece *piece)
+{
+    if (piece == sentence->pieces.items || sentence_has_at(sentence, piece, 1, "times"))
+        return false;
+    const Piece *before = piece - 1;
+    if (before->kind == PIECE_MARK)
+        return !piece->after_space && !before->after_space; /* the rest of "1,000" or of a date */
+    return text_in_words(before->word, "the these top bottom first last past in for since until "
+                                       "during before after between and "
+                                       "than over under above below least most") ||
+           (vocabulary_asked(sentence->vocabulary, before->word) &&
+            !text_in_words(before->word,
+                           "has have had is are was were of with at by to from sold made"));
+}
+
 static bool is_own_number(const Sentence *sentence, const Piece *piece)
 {
     const Vocabulary *vocabulary = sentence->vocabulary;
     for (size_t i = 0; i < G_N_ELEMENTS(SMALL_NUMBERS); i++) {
         const char *spellings = arena_printf(vocabulary->arena, "%zu %s", i, SMALL_NUMBERS[i]);
         if (text_in_words(piece->word, spellings))
-            return !vocabulary_asked(vocabulary, spellings);
+            return !vocabulary_asked(vocabulary, spellings) || !sets_the_scene(sentence, piece);
     }
     bool is_fraction = text_in_words(piece->word, "quarter quarters") &&
                        sentence_has_at(sentence, piece, -1, "a") &&
                        sentence_has_at(sentence, piece, 1, "of");
-    return is_fraction || (!vocabulary_asked(vocabulary, piece->word) &&
-                           (has_digit(piece->word) || text_in_words(piece->word, NUMBER_WORDS) ||
-                            g_str_has_suffix(piece->word, "fold")));
+    bool is_number = has_digit(piece->word) || text_in_words(piece->word, NUMBER_WORDS) ||
+                     g_str_has_suffix(piece->word, "fold");
+    /* "No revenue" is a number too. */
+    bool is_none = text_in_words(piece->word, "no none nothing") &&
+                   !sentence_has_at(sentence, piece, 1, "label row rows") &&
+                   !vocabulary_asked(vocabulary, "no none nothing not never without");
+    return is_fraction || is_none ||
+           (is_number &&
+            !(vocabulary_asked(vocabulary, piece->word) && sets_the_scene(sentence, piece)));
 }
 
 /* Whether what surrounds a number would make it read as another: {f1}k, -{f1}, {f1}.{f2}. */
@@ -200,6 +222,14 @@ static bool is_framed(const Sentence *sentence, const Piece *number)
     return true;
 }
 
+/* A cell that adds up is a sum or a count, whatever the sentence would like it to be. */
+static bool calls_a_sum_a_rate(const Sentence *sentence, const Piece *number)
+{
+    return !number->fact && sentence->layout->shape.columns[number->column].additive &&
+           (sentence_clause_has(sentence, number, "average mean median typical") ||
+            sentence_has_at(sentence, number, 1, "per each"));
+}
+
 static const char *number_fault(const Sentence *sentence, const Piece *number)
 {
     const Fact *fact = number->fact;
@@ -207,7 +237,8 @@ static const char *number_fault(const Sentence *sentence, const Piece *number)
                          (fact->rows.count == 1 && fact->kind != FACT_SERIES_TOTAL);
     if (!(is_of_one_row ? is_beside_its_row(sentence, number) : covers_its_rows(sentence, number)))
         return "does not give a number with the label of its own row";
-    if (!is_under_its_heading(sentence, number) || (fact && !is_framed(sentence, number)))
+    if (!is_under_its_heading(sentence, number) || calls_a_sum_a_rate(sentence, number) ||
+        (fact && !is_framed(sentence, number)))
         return "calls a number something that it is not";
     return NULL;
 }

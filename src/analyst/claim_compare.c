@@ -232,6 +232,9 @@ static bool is_movement(Sentence *sentence, const Piece *word, const Sense *sens
     const Piece *cells[2] = {0};
     const Piece *periods[2] = {0};
     bool quotes_change = false;
+    /* No fact says that every step went one way. */
+    if (sentence_clause_has(sentence, word, "every throughout"))
+        return false;
     VEC_EACH (piece, sentence->each) {
         if (piece->clause != word->clause)
             continue;
@@ -276,7 +279,7 @@ static const Sense SENSES[] = {
      "more higher greater larger bigger better above ahead exceeds exceeded exceeding outsold "
      "outsells outperformed outperforms surpassed surpasses beat beats"},
     {is_comparison, -1, "less lower fewer smaller worse below behind trails trailed lags lagged"},
-    {is_comparison, 0, "equal equals tied ties matches matched"},
+    {is_comparison, 0, "equal equals tied ties matches matched same identical"},
     {is_next, 0, "followed"},
     {is_outlier, 0, "outlier outliers unusual unusually anomaly anomalous exceptional"},
     {restates_question, 0,

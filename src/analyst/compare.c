@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/text.h"
 #include "check/check.h"
+#include "sql/lineage.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     size_t rows, width;
     Cell *cells;
+    const SqlQuery *query;
     double *slack; /* for each column, half the unit that its query rounds to */
 } Table;
 
@@ -32,6 +34,10 @@ static const char *without_midnight(Arena *arena, const char *text)
 
 static Cell cell_of(Arena *arena, const Value *value)
 {
+    /* A year is the same as text and as a number. */
+    if (value->kind == VALUE_TEXT && value->length && *value->text != '0' &&
+        strspn(value->text, G_CSET_DIGITS) == value->length)
+        return (Cell){value->text, g_ascii_strtod(value->text, NULL), true};
     double number = value->kind == VALUE_BOOLEAN ? *value->text == 't' : value_to_double(value);
     return (Cell){value->kind == VALUE_NULL ? NULL : without_midnight(arena, value->text),
                   isfinite(number) ? number : NAN, value->kind == VALUE_INTEGER};
@@ -49,7 +55,9 @@ static double rounding_slack(const SqlField *field)
 static Table table_of(Arena *arena, Candidate candidate)
 {
     const ResultSet *result = candidate.result;
-    Table table = {.rows = result->rows.count, .width = result->columns.count};
+    Table table = {.rows = result->rows.count,
+                   .width = result->columns.count,
+                   .query = candidate.statement->tree};
     table.cells = ARENA_ARRAY(arena, Cell, table.rows * table.width);
     table.slack = ARENA_ARRAY(arena, double, table.width);
     for (size_t column = 0; column < table.width; column++) {
@@ -109,7 +117,7 @@ static int compare_within(const void *a, const void *b, void *view)
 
 static size_t *row_order(const View *view, bool sorted)
 {
-    size_t *order = g_new(size_t, view->table->rows);
+    size_t *order = g_new0(size_t, view->table->rows);
     for (size_t i = 0; i < view->table->rows; i++)
         order[i] = i;
     if (sorted)
@@ -139,6 +147,22 @@ static bool first_columns_agree(const Pairing *pairing, size_t count)
     return true;
 }
 
+static const char *alias_of(const Table *table, size_t column)
+{
+    const SqlItem *item = table->query->fields.items[column]->item;
+    return item ? item->alias.text : NULL;
+}
+
+/* Names may differ, but a name that both queries chose must mean the same in each. */
+static bool names_allow(const Pairing *pairing, size_t own, size_t paired)
+{
+    const char *alias = alias_of(pairing->narrow, own);
+    for (size_t other = 0; other < pairing->wide->width; other++)
+        if (text_equal_folded(alias, alias_of(pairing->wide, other)))
+            return text_equal_folded(alias, alias_of(pairing->wide, paired));
+    return true;
+}
+
 /* Finds a column of the wide table for each of the narrow one's, from `next` on. */
 static bool pair_columns(Pairing *pairing, size_t next)
 {
@@ -152,7 +176,7 @@ static bool pair_columns(Pairing *pairing, size_t next)
         pairing->own[next] = next;
         pairing->paired[next] = column;
         pairing->slack[next] = fmax(pairing->narrow->slack[next], pairing->wide->slack[column]);
-        if (!is_taken && pairing->tries++ < MOST_PAIRINGS &&
+        if (!is_taken && names_allow(pairing, next, column) && pairing->tries++ < MOST_PAIRINGS &&
             first_columns_agree(pairing, next + 1) && pair_columns(pairing, next + 1))
             return true;
     }
@@ -174,13 +198,27 @@ static bool same_rows(Candidate a, Candidate b, bool in_order)
     return pair_columns(&pairing, 0);
 }
 
-/* Order is part of the answer only when the two sort opposite ways. */
+/* Whether two queries' sort keys are the same column, or the same function of it. */
+static bool are_alike(const SqlExpr *a, const SqlExpr *b)
+{
+    a = sql_unalias(a);
+    b = sql_unalias(b);
+    if (a->kind == EXPR_CALL && b->kind == EXPR_CALL)
+        return sql_is_call(b, sql_last_name(&a->path)) &&
+               (sql_is_call(a, "count") ||
+                (a->args.count && b->args.count && are_alike(a->args.items[0], b->args.items[0])));
+    return a->kind == b->kind && sql_origin(a, NULL) == sql_origin(b, NULL);
+}
+
+/* Order is part of the answer only when the two sort opposite ways by the same thing. */
 static bool agree(Candidate a, Candidate b)
 {
     const SqlOrder *one = &a.statement->tree->order_by;
     const SqlOrder *other = &b.statement->tree->order_by;
-    return same_rows(
-        a, b, one->count && other->count && one->items[0].descending != other->items[0].descending);
+    return same_rows(a, b,
+                     one->count && other->count &&
+                         one->items[0].descending != other->items[0].descending &&
+                         are_alike(one->items[0].expr, other->items[0].expr));
 }
 
 /* Either may have broken a tie at its LIMIT in its own way, or have kept every row that ties. */

@@ -25,7 +25,7 @@ static int cost_of(const Finding *finding)
     /* These are often meant. The other warnings have proved right far more often than not. */
     bool is_only_a_doubt =
         finding->is_unfinished ||
-        text_in_words(finding->check, "empty_result integer_division grouped_by_name");
+        text_in_words(finding->check, "empty_result fan_out integer_division grouped_by_name");
     if (finding->severity == SEVERITY_ERROR)
         return ERROR_COST;
     return is_only_a_doubt                         ? DOUBT_COST

@@ -190,7 +190,7 @@ static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name,
                           Error *error)
 {
     Arena *arena = runtime->arena;
-    ConnectionSettings connection;
+    ConnectionSettings connection = {0};
     DbTarget target;
     ArtifactSources sources = {.scope = runtime->settings.scope};
     if (!choose_connection(&connection, &target, runtime, name, error) ||

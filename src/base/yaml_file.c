@@ -215,7 +215,7 @@ static const YamlNode *read_stream(Loader *loader)
         const YamlNode *document = NULL;
         if (!read_member(loader, &document))
             return NULL;
-        if (document->kind == YAML_NULL)
+        if (!document || document->kind == YAML_NULL)
             continue;
         if (root->kind != YAML_NULL) {
             yaml_fail(document, loader->error, "the file holds a second document");

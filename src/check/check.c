@@ -24,7 +24,7 @@ static const struct {
     {"grouped_by_key", check_grouped_by_key, NULL},
     {"grouped_by_name", check_grouped_by_name, NULL},
     {"text_number", check_text_order, check_text_number},
-    {"null_first", check_null_first, NULL},
+    {"null_first", check_null_first, check_null_rank},
     {"many_rows", NULL, check_many_rows},
     {"broad_pattern", NULL, check_broad_pattern},
     {"negated_detail", NULL, check_negated_detail},

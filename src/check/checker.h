@@ -48,6 +48,7 @@ void check_fan_out(Checker *checker, const Site *site);
 void check_integer_division(Checker *checker, const Site *site);
 void check_join_key(Checker *checker, const Site *site);
 void check_not_in_null(Checker *checker, const Site *site);
+void check_null_rank(Checker *checker, const Site *site);
 void check_null_comparison(Checker *checker, const Site *site);
 void check_outer_column(Checker *checker, const Site *site);
 void check_outer_join(Checker *checker, const Site *site);

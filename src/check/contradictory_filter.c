@@ -48,7 +48,7 @@ static bool exclude_each_other(const Bound *lower, const Bound *upper)
         gap = g_ascii_strtod(low, NULL) - g_ascii_strtod(high, NULL);
     else if (calendar_starts_with_date(low) && calendar_starts_with_date(high) &&
              strlen(low) == strlen(high))
-        gap = strcmp(low, high);
+        gap = (strcmp(low, high) > 0) - (strcmp(low, high) < 0);
     else /* Other text has an order only under a collation, which may ignore case. */
         return both_equal && lower->value->type.kind == TYPE_TEXT &&
                g_ascii_strcasecmp(low, high) > 0;

@@ -260,10 +260,43 @@ static bool is_large(const Origin *origin)
     return origin->inner && is_large(origin->inner);
 }
 
+/* A price is often meant to be added once for each time that its thing was sold. */
+static bool may_be_meant(const Checker *checker, const SqlExpr *call)
+{
+    const Column *column = sql_origin(call->args.items[0], NULL);
+    return !sql_is_call(call, "count") && column &&
+           text_has_word(checker->arena, column->name, "price cost rate weight");
+}
+
+/* The usual false mend: it also drops different rows that happen to have the same value. */
+static void check_distinct_sum(Checker *checker, const Site *site)
+{
+    const SqlExpr *value = site->expr->args.items[0];
+    const SqlQuery *select = site->select;
+    if (select->sources.count < 2 || !value->field || !value->field->column || value->is_outer)
+        return;
+    const ColumnList *key = &value->field->column->relation->primary_key;
+    if (key->count != 1 || !columns_are_readable(key))
+        return;
+    const SqlExpr *identity = sql_field_reference(
+        checker->arena, value->field->source->fields.items[key->items[0]->index], 0);
+    const char *term = part(checker, select, value);
+    if (probe(checker, select,
+              "SELECT 1 %s%s HAVING COUNT(DISTINCT %s) > COUNT(DISTINCT %s) LIMIT 1",
+              part_rows(checker, select, NULL, say(checker, "%s IS NOT NULL", term)),
+              part_groups(checker, select), part(checker, select, identity), term))
+        report(checker, SEVERITY_ERROR,
+               "Aggregate before joining, or test the other table with EXISTS.",
+               "%s takes only one of the different rows of %s that have the same value",
+               shown(checker, site->expr), source_label(value->field->source));
+}
+
 void check_fan_out(Checker *checker, const Site *site)
 {
     const SqlExpr *expr = site->expr;
     const SqlQuery *select = site->select;
+    if (sql_is_call(expr, "sum avg") && expr->call->distinct && expr->call->aggregates)
+        check_distinct_sum(checker, site);
     if (!sql_is_call(
             expr, "sum total avg count stddev stddev_samp stddev_pop variance var_samp var_pop") ||
         expr->call->distinct || expr->args.count != 1 || (expr->call->over && select->aggregated))
@@ -286,7 +319,7 @@ void check_fan_out(Checker *checker, const Site *site)
     while (origin->inner)
         origin = origin->inner;
     double times = value_to_double(repeats);
-    report(checker, SEVERITY_ERROR,
+    report(checker, may_be_meant(checker, expr) ? SEVERITY_WARNING : SEVERITY_ERROR,
            sql_is_call(expr, "count")
                ? "Count with DISTINCT, or use COUNT(*) to count the joined rows."
                : say(checker,

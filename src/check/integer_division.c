@@ -1,6 +1,8 @@
 /* A division of whole numbers that throws the fraction away: 1 / 2 is 0. */
 #include "check/probe.h"
 
+#include "sql/walk.h"
+
 /* SQLite stores a NUMERIC that happens to be whole as an integer, and then divides it as one. */
 static bool may_be_whole(const Checker *checker, const SqlExpr *expr)
 {
@@ -9,6 +11,11 @@ static bool may_be_whole(const Checker *checker, const SqlExpr *expr)
         return kind == TYPE_INTEGER;
     return kind == TYPE_INTEGER || kind == TYPE_BOOLEAN || kind == TYPE_DECIMAL ||
            kind == TYPE_TEXT || kind == TYPE_UNKNOWN;
+}
+
+static SqlWalk stop_at_remainder(SqlExpr *expr, G_GNUC_UNUSED void *payload)
+{
+    return sql_is_op(expr, OP_MODULO) ? WALK_STOP : WALK_CONTINUE;
 }
 
 /* Dividing by a constant is also how numbers are put into buckets: age / 10 * 10, (month + 2) / 3.
@@ -23,6 +30,11 @@ static bool is_meant_to_be_whole(const Site *site)
         return true;
     if (divisor->kind != EXPR_NUMBER)
         return false;
+    /* A query that takes remainders knows that division leaves them. */
+    if (!sql_walk_clauses((SqlQuery *)site->select,
+                          &(SqlVisitor){stop_at_remainder, sql_skip_query, NULL}) &&
+        !site_is_grouped(site))
+        return true;
     const Site *whole = site;
     while (whole->parent)
         whole = whole->parent;

@@ -101,8 +101,9 @@ static bool points_at_the_kept_side(const Checker *checker, const SqlQuery *sele
 static void check_count(Checker *checker, const Site *site)
 {
     const SqlQuery *select = site->select;
+    /* As in COUNT(*) - COUNT(matched), or a CASE that deals with the unmatched itself. */
     if (site->parent &&
-        sql_is_op(site->parent->expr, OP_SUBTRACT)) /* as in COUNT(*) - COUNT(matched) */
+        (sql_is_op(site->parent->expr, OP_SUBTRACT) || site->parent->expr->kind == EXPR_CASE))
         return;
     VEC_EACH (source, select->sources) {
         const SqlExpr *witness = source->optional && is_detail_of_groups(checker, select, source) &&
@@ -114,8 +115,8 @@ static void check_count(Checker *checker, const Site *site)
                                        say(checker, "%s IS NULL", part(checker, select, witness)))))
             report(checker, wants_only_the_largest(select) ? SEVERITY_NOTE : SEVERITY_ERROR,
                    say(checker, "Write COUNT(%s).", shown(checker, witness)),
-                   "COUNT(*) counts 1, not 0, for each row that has no match in %s",
-                   source_label(source));
+                   "%s counts 1, not 0, for each row that has no match in %s",
+                   shown(checker, site->expr), source_label(source));
     }
 }
 
@@ -124,7 +125,7 @@ void check_outer_join(Checker *checker, const Site *site)
     const SqlExpr *expr = site->expr;
     if (site->clause == IN_WHERE && !site->parent)
         check_filter(checker, site);
-    else if (sql_is_call(expr, "count") && expr->call->aggregates && !expr->call->filter &&
+    else if (sql_is_call(expr, "count sum") && expr->call->aggregates && !expr->call->filter &&
              (expr->call->star || (expr->args.count == 1 && sql_is_literal(expr->args.items[0]))))
         check_count(checker, site);
 }

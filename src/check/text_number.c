@@ -101,6 +101,22 @@ static void check_arithmetic(Checker *checker, const SqlExpr *expr)
     }
 }
 
+/* In SQLite, a function's text never equals a number: strftime('%Y', day) = 2026 is always false.
+ */
+static void check_text_against_number(Checker *checker, const SqlExpr *comparison)
+{
+    const SqlExpr *text = sql_unalias(comparison->args.items[0]);
+    if (checker->dialect->exact_decimals || sql_is_op(comparison, OP_LIKE) ||
+        !sql_is_call(text, "strftime substr substring date printf format"))
+        return;
+    VEC_EACH (operand, comparison->args)
+        if (operand->kind == EXPR_NUMBER)
+            report(checker, SEVERITY_ERROR,
+                   "Put the number in quotes, or CAST the text AS INTEGER.",
+                   "%s is text, which SQLite never takes for a number such as %s",
+                   shown(checker, text), operand->text);
+}
+
 void check_text_order(Checker *checker, const SqlQuery *select)
 {
     VEC_EACH (term, select->order_by)
@@ -111,6 +127,8 @@ void check_text_number(Checker *checker, const Site *site)
 {
     const SqlExpr *expr = site->expr;
     SqlOp op = expr->kind == EXPR_OPERATOR ? expr->op->meaning : OP_OTHER;
+    if (sql_is_comparison(expr))
+        check_text_against_number(checker, expr);
     if (sql_is_call(expr, "min max") && expr->args.count == 1)
         check_ordering(checker, expr->args.items[0], NULL);
     for (size_t i = 0; expr->call && expr->call->over && i < expr->call->over->order_by.count; i++)

@@ -197,8 +197,12 @@ static SqlExprList compared_strings(Arena *arena, const SqlExpr **subject, const
     if (!is_case && !is_symmetric && !sql_is_op(expr, OP_IN) && !sql_is_op(expr, OP_LIKE))
         return strings;
     *subject = expr->args.items[is_symmetric && expr->args.items[0]->kind == EXPR_STRING];
-    for (size_t i = 0; i < expr->args.count && strings.count < MOST_LISTED_VALUES; i++) {
-        SqlExpr *operand = expr->args.items[i];
+    const SqlExpr *last = expr->args.items[expr->args.count - 1];
+    bool has_array = is_symmetric && last->kind == EXPR_QUANTIFIED && last->args.count &&
+                     last->args.items[0]->kind == EXPR_ARRAY;
+    const SqlExprList *operands = has_array ? &last->args.items[0]->args : &expr->args;
+    for (size_t i = 0; i < operands->count && strings.count < MOST_LISTED_VALUES; i++) {
+        SqlExpr *operand = operands->items[i];
         if (operand->kind == EXPR_STRING && *operand->text &&
             (!is_case || (i % 2 == 1 && i + 1 < expr->args.count)))
             VEC_PUSH(arena, &strings, operand);

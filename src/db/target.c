@@ -14,9 +14,8 @@ static const char *decode(Arena *arena, const char *start, const char *end)
 static const char *end_of_credentials(const char *authority)
 {
     const char *found = NULL;
-    for (const char *at = authority; (at = strchr(at, '@')); at++) {
-        g_autofree char *before = g_strndup(found ? found + 1 : authority,
-                                            (size_t)(at - (found ? found + 1 : authority)));
+    for (const char *start = authority, *at; (at = strchr(start, '@')); start = at + 1) {
+        g_autofree char *before = g_strndup(start, (size_t)(at - start));
         if (g_regex_match_simple("^[^/:?]*(:[0-9]+)?(/[^/?]*)?\\?[a-z_]+=", before, 0, 0))
             break;
         found = at;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "sql/lineage.h"
+#include "sql/walk.h"
 
 enum { LONGEST_CHAIN = 64 };
 
@@ -128,6 +129,21 @@ static bool is_limited(const SqlQuery *query, size_t rows)
                                             (limit >= 0 && (uint64_t)limit <= rows)));
 }
 
+static SqlWalk stop_at_ranked(SqlExpr *expr, G_GNUC_UNUSED void *payload)
+{
+    const SqlField *field = expr->field;
+    const SqlExpr *value = field && field->inputs.count == 1 ? field->inputs.items[0]->expr : NULL;
+    return value && value->call && (value->call->over || value->call->aggregates) ? WALK_STOP
+                                                                                  : WALK_CONTINUE;
+}
+
+/* Whether groups are kept for their size or rank, which cuts as a LIMIT does. */
+static bool keeps_some_groups(const SqlQuery *query)
+{
+    return query->having ||
+           !sql_walk_expr(query->where, &(SqlVisitor){stop_at_ranked, sql_skip_query, NULL});
+}
+
 static bool is_limited_within(const SqlQuery *query, GHashTable *seen)
 {
     if (!g_hash_table_add(seen, (void *)query))
@@ -159,7 +175,7 @@ Shape shape_of(Arena *arena, const SqlQuery *query, const ResultSet *result)
     Shape shape = {.result = result,
                    .columns = columns,
                    .has_totals = shape_has_totals(query),
-                   .limited_within = is_limited_within(query, seen)};
+                   .limited_within = keeps_some_groups(query) || is_limited_within(query, seen)};
     shape.limited = shape.limited_within || is_limited(query, result->rows.count);
     list_role(arena, &shape.labels, &shape, COLUMN_LABEL);
     list_role(arena, &shape.labels, &shape, COLUMN_IDENTIFIER);

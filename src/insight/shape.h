@@ -38,7 +38,8 @@ typedef struct {
     IndexList periods, measures;
     bool has_totals;     /* some rows sum up others, as with ROLLUP */
     bool limited;        /* a LIMIT or OFFSET may have left rows out */
-    bool limited_within; /* one in a subquery may have, so the order of the rest proves nothing */
+    bool limited_within; /* so may one in a subquery, or HAVING; the order of the rest proves
+                            nothing */
 } Shape;
 
 /* `query` is the bound query that gave `result`; the shape borrows the result. */

@@ -110,8 +110,9 @@ bool llm_install(Llm *llm, const Task *task, Error *error)
 const char *llm_complete(Llm *llm, const LlmPrompt *prompt, LlmUsage *usage, const Task *task,
                          Error *error)
 {
-    g_autoptr(LocalLease) lease = NULL;
-    if (llm->local && !(lease = local_model_lease(llm->local, llm->http, task, error)))
+    g_autoptr(LocalLease) lease =
+        llm->local ? local_model_lease(llm->local, llm->http, task, error) : NULL;
+    if (llm->local && !lease)
         return NULL;
     bool is_slow = llm->is_llama || llm->protocol == &LLM_OLLAMA;
     Task call = task_within(task, is_slow ? LOCAL_DEADLINE_S : HOSTED_DEADLINE_S);

@@ -12,8 +12,8 @@ static const char *const SECRET_PARTS[] = {
     "salary",     "cardnumber",    "creditcard",    "accountnumber", "socialsecurity", "nationalid",
     "taxid",      "licensenumber", "licencenumber", "diagnosis",     "cookie",
 };
-static const char SECRET_WORDS[] =
-    "ssn sin nino iban bic cvv cvc pin otp pwd pass hash salt dob ip tel fax zip addr mail jwt vin";
+static const char SECRET_WORDS[] = "ssn sin nino iban bic cvv cvc pin otp pwd pass hash salt dob "
+                                   "born ip tel fax zip addr mail jwt vin";
 static const char *const NAME_PARTS[] = {"firstname", "lastname",  "fullname",   "middlename",
                                          "surname",   "givenname", "familyname", "username",
                                          "nickname",  "fname",     "lname"};

@@ -244,7 +244,8 @@ static void refuse_unknown_table(Binder *binder, const SqlNames *path, size_t co
                      sql_quote_name(binder->arena, binder->dialect, sql_source_name(source)));
         if (source->relation && source->alias.text &&
             same_name(binder, source->relation->name, name.text))
-            hint = arena_printf(binder->arena, "Use its alias, %s.", names.items[names.count - 1]);
+            hint = arena_printf(binder->arena, "Use its alias, %s.",
+                                sql_quote_name(binder->arena, binder->dialect, source->alias.text));
     }
     if (!hint)
         hint = text_suggest(binder->arena, name.text, &names, "tables here");

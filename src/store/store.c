@@ -71,7 +71,7 @@ static bool migrate(Arena *arena, const Store *store, Error *error)
                  error) ||
         !run(&row, arena, store, "SELECT COUNT(*) FROM migrations", NULL, 0, error))
         return false;
-    int64_t applied = g_ascii_strtoll(row.items[0], NULL, 10);
+    int64_t applied = row.count ? g_ascii_strtoll(row.items[0], NULL, 10) : 0;
     int64_t known = 0;
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
         if (g_str_has_prefix(file->path, "store/migrations/") && ++known > applied &&

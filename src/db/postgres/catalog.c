@@ -102,11 +102,13 @@ static void read_link(Reader *reader, const Value *row)
     enum { KIND, RELATION, COLUMNS, TARGET, TARGET_COLUMNS };
     Arena *arena = reader->catalog->arena;
     Relation *relation = relation_of(reader, &row[RELATION]);
+    if (!relation)
+        return;
     ForeignKey link = {.target = relation_of(reader, &row[TARGET])};
     link.columns = columns_named(reader, relation, &row[COLUMNS]);
     link.target_columns = columns_named(reader, link.target, &row[TARGET_COLUMNS]);
     const char *kind = row[KIND].text;
-    if (text_equal(kind, "inherits") && relation && link.target) {
+    if (text_equal(kind, "inherits") && link.target) {
         VEC_PUSH(arena, &relation->parents, link.target);
         VEC_PUSH(arena, &link.target->children, relation);
     } else if (text_equal(kind, "references") && link.columns.count && link.target_columns.count) {
