@@ -282,7 +282,7 @@ static void check_distinct_sum(Checker *checker, const Site *site)
         checker->arena, value->field->source->fields.items[key->items[0]->index], 0);
     const char *term = part(checker, select, value);
     if (probe(checker, select,
-              "SELECT 1 %s%s HAVING COUNT(DISTINCT %s) > COUNT(DISTINCT %s) LIMIT 1",
+              "SELECT COUNT(*) %s%s HAVING COUNT(DISTINCT %s) > COUNT(DISTINCT %s) LIMIT 1",
               part_rows(checker, select, NULL, say(checker, "%s IS NOT NULL", term)),
               part_groups(checker, select), part(checker, select, identity), term))
         report(checker, SEVERITY_ERROR,

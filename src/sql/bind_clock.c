@@ -39,8 +39,10 @@ static void mark_call(Binder *binder, SqlExpr *expr, const SqlFunction *function
     if (!(function->flags & FUNCTION_DEFAULTS_TO_NOW))
         return;
     size_t moment = function->flags & FUNCTION_AFTER_FORMAT ? 1 : 0;
-    if (expr->args.count == moment)
+    if (expr->args.count == moment) {
+        expr->call->star = false; /* date(*) is date() */
         VEC_PUSH(binder->arena, &expr->args, sql_literal(binder->arena, EXPR_STRING, "now"));
+    }
     SqlVisitor marker = {mark_possible_values, sql_skip_query, (void *)binder->dialect};
     for (size_t i = moment; i < expr->args.count; i++)
         sql_walk_expr(expr->args.items[i], &marker);

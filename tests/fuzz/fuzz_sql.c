@@ -21,8 +21,9 @@ static void try_dialect(Arena *arena, const Guard *guard, const char *sql)
     sql_find_keys(arena, query);
     const char *printed = sql_print(arena, guard->dialect, query, NULL);
     const SqlQuery *again = guard_admit(arena, guard, printed, &error);
+    /* An assertion aborts, which libFuzzer catches, and so keeps the input. */
     if (!again && error.code != ERROR_LIMIT)
-        g_error("%s: %s\n%s", guard->dialect->name, error.message, printed);
+        g_assert_cmpstr(error.message, ==, printed);
     if (again)
         g_assert_cmpstr(sql_print(arena, guard->dialect, again, NULL), ==, printed);
 }
