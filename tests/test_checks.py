@@ -191,6 +191,16 @@ def test_notes_lower_confidence_but_not_the_grade(engine, check, sql):
     assert answer["confidence"] < run_sql(engine.shop, "SELECT 1")["confidence"]
 
 
+def test_another_case_among_many_values(engine):
+    database = engine.create(
+        "CREATE TABLE shops (city TEXT); INSERT INTO shops WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL "
+        "SELECT i + 1 FROM n WHERE i < 30000) SELECT 'Town ' || i FROM n"
+    )
+    assert faults(database, "SELECT 1 FROM shops WHERE city = 'town 29999'") == [
+        ("unknown_value", "error")
+    ]
+
+
 def test_postgres_forms(postgres):
     assert faults(postgres.shop, "SELECT 1 FROM customers WHERE tier = ANY (ARRAY['Gold'])") == [
         ("unknown_value", "error")

@@ -83,6 +83,19 @@ static Likeness find_nearest(const char **nearest, const Filter *filter, const R
     return best;
 }
 
+/* Among many values, a sample would miss the one that differs only in case or spaces. */
+static const char *find_in_another_case(const Filter *filter, const char *value)
+{
+    Checker *checker = filter->checker;
+    const char *name = part_column(checker, filter->column);
+    const ResultSet *found = probe_rows(
+        checker, 1,
+        "SELECT %s FROM %s WHERE LOWER(TRIM(CAST(%s AS TEXT))) = LOWER(TRIM(%s)) LIMIT 1", name,
+        part_table(checker, filter->column->relation), name,
+        sql_quote_string(checker->arena, value));
+    return found && found->rows.count ? found->rows.items[0]->text : NULL;
+}
+
 /* Another text column of the query's tables that does hold the value. */
 static const Column *find_holder(const Filter *filter, const char *value)
 {
@@ -142,6 +155,12 @@ static void diagnose(const Filter *filter, const char *value)
     const char *listing = hint_from_values(filter, values);
     const char *nearest = NULL;
     Likeness near = find_nearest(&nearest, filter, values, value);
+    const char *recased =
+        near < RESPELT && values->truncated ? find_in_another_case(filter, value) : NULL;
+    if (recased) {
+        near = RESPELT;
+        nearest = recased;
+    }
     bool is_declared = text_list_has(&filter->column->valid_values, value);
     if (near && text_equal(nearest, value)) {
         report(checker, SEVERITY_ERROR, "Apply the same function to both sides.",
