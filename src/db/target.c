@@ -58,7 +58,7 @@ bool db_target_parse(DbTarget *out, Arena *arena, const char *text, const char *
     const char *separator = strstr(text, "://");
     /* A scheme may name a Python driver too, as in postgresql+psycopg://. */
     const char *scheme = separator ? arena_strndup(arena, text, strcspn(text, "+:")) : "sqlite";
-    if (text_in_words(scheme, "postgres postgresql")) {
+    if (separator && text_in_words(scheme, "postgres postgresql")) {
         parse_server_url(out, arena, separator + strlen("://"));
         return true;
     }
