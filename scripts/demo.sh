@@ -9,13 +9,18 @@ converted=${XDG_CACHE_HOME:-$HOME/.cache}/querent/converted/${smaller#*/}.gguf
 
 # A refusal (status 5) is an answer too.
 show() {
-    printf '\n$ querent %s "%s"\n\n' "$1" "$2"
-    build/querent "$1" "${shop[@]}" "$2" || [ $? = 5 ]
+    printf '\n$ querent %s "%s"\n\n' "$1" "${*: -1}"
+    build/querent "$1" "${shop[@]}" "${@:2}" || [ $? = 5 ]
 }
+
+ask_options=()
+ask() { show ask ${ask_options[@]+"${ask_options[@]}"} "$1"; }
 
 use_smaller_model() {
     printf '\nThe demo goes on with %s (3.4 GB to fetch, once).\n' "$smaller"
-    echo "It is much weaker than the default. Use it yourself with: --model local:$converted"
+    ask_options=(--single-path --no-summary)
+    echo "It is much weaker than the default: its second query and its summaries mislead."
+    echo "Use it yourself with: --model local:$converted ${ask_options[*]}"
     if [ ! -e "$converted" ]; then
         scripts/setup.sh python
         build/venv/bin/python tests/tools/convert_model.py "$smaller" "$converted"
@@ -26,13 +31,13 @@ use_smaller_model() {
 [ -e build/shop.db ] || { sqlite3 build/shop.part <tests/shop/data.sql && mv build/shop.part build/shop.db; }
 
 first="How many customers are in each tier?"
-if ! show ask "$first"; then
+if ! ask "$first"; then
     [ -z "${QUERENT_MODEL:-}" ] || exit 1
     use_smaller_model
-    show ask "$first"
+    ask "$first"
 fi
-show ask "How many gold customers are in germany?"
-show ask "What are the names and prices of the 3 most expensive products?"
+ask "How many gold customers are in germany?"
+ask "What are the names and prices of the 3 most expensive products?"
 show sql "SELECT SUM(o.total_amount) FROM orders o JOIN order_items i ON i.order_id = o.id"
 show sql "SELECT name, email FROM customers"
 
