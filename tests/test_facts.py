@@ -179,6 +179,71 @@ def test_only_amounts_are_totalled(sales, facts, sql, adds_up):
     assert ("total" in found) == adds_up
 
 
+PAIRS = "SELECT DISTINCT month, region_id FROM sales"
+PAIR_SUMS = "SELECT month, region_id, {} AS x FROM sales GROUP BY month, region_id"
+NUMBERED = "SELECT month, ROW_NUMBER() OVER (PARTITION BY month, region_id) AS x FROM sales"
+
+
+@pytest.mark.parametrize(
+    ("rows", "measure", "adds_up"),
+    [
+        (PAIRS, "COUNT(*)", False),
+        (PAIRS, "COUNT(region_id)", False),
+        (PAIRS, "SUM(CASE WHEN region_id > 0 THEN 1 ELSE 0 END)", False),
+        (f"SELECT * FROM ({PAIRS}) p WHERE region_id > 0", "COUNT(*)", False),
+        (f"SELECT month FROM regions JOIN ({PAIRS}) p ON id = region_id", "COUNT(*)", False),
+        (f"{PAIRS} UNION {PAIRS}".replace("DISTINCT", ""), "COUNT(*)", False),
+        (f"{PAIRS} UNION ALL {PAIRS}", "COUNT(*)", False),
+        (f"SELECT * FROM ({NUMBERED}) n WHERE x = 1", "COUNT(*)", False),
+        (PAIR_SUMS.format("SUM(amount)"), "COUNT(*)", False),
+        (PAIR_SUMS.format("COUNT(DISTINCT quantity)"), "SUM(x)", False),
+        (PAIR_SUMS.format("AVG(amount)"), "SUM(COALESCE(x, 0))", False),
+        (PAIR_SUMS.format("SUM(amount) / COUNT(*)"), "SUM(x)", False),
+        ("SELECT month, LAG(amount) OVER (ORDER BY id) AS x FROM sales", "SUM(x)", False),
+        (PAIR_SUMS.format("SUM(amount)"), "SUM(x)", True),
+        (PAIR_SUMS.format("COUNT(*)"), "SUM(x)", True),
+        ("SELECT DISTINCT month, id FROM sales", "COUNT(*)", True),
+        ("SELECT region_id, MIN(month) AS month FROM sales GROUP BY 1", "COUNT(*)", True),
+        (f"SELECT month FROM sales JOIN ({PAIRS}) p USING (month, region_id)", "COUNT(*)", True),
+    ],
+)
+def test_what_is_in_several_groups_is_not_totalled(sales, facts, rows, measure, adds_up):
+    select = f"SELECT month, {measure} AS v FROM"
+    for sql in (f"{select} ({rows}) t", f"WITH t AS ({rows}) {select} t"):
+        found = facts(sales, f"{sql} GROUP BY month")
+        assert "row_count" in found
+        assert ("total" in found) == adds_up
+
+
+MONTHLY = "WITH m AS (SELECT month, SUM(amount) AS x FROM sales GROUP BY month) "
+BEFORE = "LAG(x) OVER (ORDER BY month)"
+
+
+@pytest.mark.parametrize(
+    "select",
+    [
+        "SELECT month, SUM(x) OVER (ORDER BY month) AS v FROM m",
+        "SELECT month, SUM(x) OVER (ORDER BY month ROWS 2 PRECEDING) AS v FROM m",
+        f"SELECT month, COALESCE({BEFORE}, 0) AS revenue FROM m",
+        f"SELECT month, x - {BEFORE} AS v FROM m",
+        f"SELECT month, ROUND(100.0 * (x - y) / y, 1) FROM (SELECT *, {BEFORE} AS y FROM m) t",
+        "SELECT month, 100.0 * x / (SELECT SUM(x) FROM m) AS v FROM m",
+        "SELECT month, (SELECT SUM(x) FROM m b WHERE b.month <= a.month) AS v FROM m a",
+        "SELECT a.month, SUM(b.x) AS v FROM m a JOIN m b ON b.month <= a.month GROUP BY 1",
+        "SELECT m.month, COUNT(*) AS v FROM m, sales s WHERE s.month <= m.month GROUP BY 1",
+    ],
+)
+def test_values_that_span_periods_are_not_totalled(sales, facts, select):
+    found = facts(sales, MONTHLY + select)
+    assert "highest" in found
+    assert not {"total", "subtotal", "share"} & set(found)
+
+
+def test_a_comparison_across_a_keyed_join_is_only_a_filter(sales, facts):
+    joined = "sales s JOIN regions r ON r.id = s.region_id AND s.id >= r.id"
+    assert "total" in facts(sales, f"SELECT month, SUM(amount) AS v FROM {joined} GROUP BY 1")
+
+
 @pytest.mark.parametrize(
     "sql",
     [

@@ -2,7 +2,6 @@
 #include "insight/shape_internal.h"
 
 #include "base/text.h"
-#include "sql/keys.h"
 
 /* CTEs that each read the last one twice would otherwise take exponential time. */
 enum { MOST_STEPS = 2000, DEEPEST_SOURCE = 6 };
@@ -11,11 +10,13 @@ static const char AMOUNT_WORDS[] = "amount amt total subtotal sum count cnt quan
                                    "revenue sales profit spend spent income volume";
 static const char RATE_WORDS[] = "avg average mean median min max rate ratio pct percent "
                                  "percentage share per unit running cumulative cum rolling moving "
-                                 "ytd mtd distinct unique";
+                                 "ytd mtd qtd trailing distinct unique prev previous prior lag "
+                                 "growth yoy mom qoq";
 /* These add up across places, but not across times. */
 static const char LEVEL_WORDS[] = "balance stock inventory headcount population mrr arr";
 
 typedef enum {
+    NATURE_RATE, /* an average, ratio, distinct count or window value: not even its SUM adds up */
     NATURE_OTHER,
     NATURE_NOTHING, /* NULL or zero */
     NATURE_CONSTANT,
@@ -27,6 +28,7 @@ typedef struct {
     Arena *arena;
     bool over_time;
     unsigned steps;
+    const SqlQuery *summing; /* the query whose SUM is being looked into */
 } Search;
 
 static Nature nature_of_column(Search *search, const SqlQuery *query, size_t index);
@@ -43,42 +45,32 @@ static Nature either(Nature a, Nature b)
 {
     if (a == NATURE_NOTHING || b == NATURE_NOTHING)
         return a == NATURE_NOTHING ? b : a;
-    if (a == b)
-        return a;
+    if (a == b || MIN(a, b) == NATURE_RATE)
+        return MIN(a, b);
     return MIN(a, b) == NATURE_CONSTANT && MAX(a, b) == NATURE_FACTOR ? NATURE_FACTOR
                                                                       : NATURE_OTHER;
 }
 
 static Nature product(Nature a, Nature b)
 {
-    return MIN(a, b) == NATURE_OTHER || MIN(a, b) == NATURE_AMOUNT ? NATURE_OTHER : MAX(a, b);
+    if (MIN(a, b) <= NATURE_OTHER)
+        return MIN(a, b);
+    return MIN(a, b) == NATURE_AMOUNT ? NATURE_OTHER : MAX(a, b);
 }
 
-/* A row that an outer join matched satisfies that join's equalities in both directions. */
-static void fix_matched_side(SqlFixed *fixed, const SqlSource *join, const SqlSource *source)
+static Nature quotient(Nature a, Nature b)
 {
-    if (join->kind != SOURCE_JOIN)
-        return;
-    fix_matched_side(fixed, join->left, source);
-    if (join->right != source || join->join != JOIN_LEFT)
-        return;
-    VEC_EACH (condition, join->conditions)
-        for (size_t side = 0; sql_is_op(condition, OP_EQUAL) && side < 2; side++)
-            if (!condition->op->negated && sql_expr_is_fixed(fixed, condition->args.items[side]))
-                sql_fix_expr(fixed, condition->args.items[1 - side]);
+    if (b == NATURE_CONSTANT)
+        return a;
+    return b == NATURE_FACTOR && a != NATURE_RATE ? NATURE_OTHER : NATURE_RATE;
 }
 
 /* Whether each of the source's rows is in exactly one row of the query, or in none. */
-static bool is_read_once(Arena *arena, const SqlQuery *query, const SqlSource *source)
+static bool is_read_once(const Search *search, const SqlQuery *query, const SqlSource *source)
 {
-    if (query->aggregated || query->distinct || query->expands_rows || !query->from)
-        return false;
-    if (query->sources.count == 1)
-        return true;
-    SqlFixed *fixed = sql_fixed_new(arena, query);
-    sql_fix_source(fixed, source);
-    fix_matched_side(fixed, query->from, source);
-    return sql_row_is_fixed(fixed);
+    return query == search->summing ||
+           (!query->aggregated && !query->distinct && !query->expands_rows && query->from &&
+            shape_joins_once(search->arena, query, source));
 }
 
 static Nature nature_of_field(Search *search, const SqlQuery *query, const SqlField *field)
@@ -87,15 +79,14 @@ static Nature nature_of_field(Search *search, const SqlQuery *query, const SqlFi
     if (!source)
         return field->expr ? nature_of_expr(search, query, field->expr) : NATURE_OTHER;
     Nature nature = NATURE_OTHER;
-    if (source->query && !(source->cte && source->cte->recursive))
+    if (shape_can_follow(source))
         nature = nature_of_column(search, source->query, field->index);
     else if (field->column)
         nature = text_has_word(search->arena, field->name, AMOUNT_WORDS) &&
                          !is_named_as_rate(search, field->name)
                      ? NATURE_AMOUNT
                      : NATURE_FACTOR;
-    return nature == NATURE_AMOUNT && !is_read_once(search->arena, query, source) ? NATURE_OTHER
-                                                                                  : nature;
+    return nature == NATURE_AMOUNT && !is_read_once(search, query, source) ? NATURE_OTHER : nature;
 }
 
 static Nature nature_of_operator(Search *search, const SqlQuery *query, const SqlExpr *expr)
@@ -108,7 +99,7 @@ static Nature nature_of_operator(Search *search, const SqlQuery *query, const Sq
         return left;
     Nature right = nature_of_expr(search, query, expr->args.items[1]);
     if (op == OP_DIVIDE)
-        return right == NATURE_CONSTANT ? left : NATURE_OTHER;
+        return quotient(left, right);
     return op == OP_MULTIPLY ? product(left, right) : either(left, right);
 }
 
@@ -122,19 +113,38 @@ static Nature nature_of_branches(Search *search, const SqlQuery *query, const Sq
     return nature;
 }
 
+static Nature nature_of_summed(Search *search, const SqlQuery *query, const SqlExpr *summed)
+{
+    if (summed->field && is_named_as_rate(search, summed->field->name))
+        return NATURE_RATE;
+    const SqlQuery *outer = search->summing;
+    search->summing = query;
+    Nature nature = nature_of_expr(search, query, summed);
+    search->summing = outer;
+    return nature;
+}
+
+/* Of a sum of `each` over the query's rows; a count is the sum of a constant. */
+static Nature nature_of_sum(Search *search, const SqlQuery *query, Nature each)
+{
+    if (each == NATURE_RATE || search->steps > MOST_STEPS ||
+        shape_joins_on_range(search->arena, query))
+        return NATURE_RATE;
+    return each != NATURE_AMOUNT && shape_reads_combinations(search->arena, query) ? NATURE_RATE
+                                                                                   : NATURE_AMOUNT;
+}
+
 static Nature nature_of_call(Search *search, const SqlQuery *query, const SqlExpr *expr)
 {
-    if (expr->call->over || expr->call->distinct)
-        return NATURE_OTHER;
+    if (expr->call->over || expr->call->distinct || sql_is_call(expr, "avg"))
+        return NATURE_RATE;
     if (sql_is_call(expr, "count"))
-        return NATURE_AMOUNT;
-    if (sql_is_call(expr, "sum total") && expr->args.count) {
-        const SqlField *summed = expr->args.items[0]->field;
-        return summed && is_named_as_rate(search, summed->name) ? NATURE_OTHER : NATURE_AMOUNT;
-    }
+        return nature_of_sum(search, query, NATURE_CONSTANT);
+    if (sql_is_call(expr, "sum total") && expr->args.count)
+        return nature_of_sum(search, query, nature_of_summed(search, query, expr->args.items[0]));
     if (sql_is_call(expr, "coalesce ifnull"))
         return nature_of_branches(search, query, expr);
-    if (sql_is_call(expr, "round") && expr->args.count)
+    if (sql_is_call(expr, "round nullif") && expr->args.count)
         return nature_of_expr(search, query, expr->args.items[0]);
     return NATURE_OTHER;
 }
@@ -178,7 +188,7 @@ static Nature nature_of_column(Search *search, const SqlQuery *query, size_t ind
     else if (query->kind == QUERY_SELECT)
         nature = field->inputs.count == 1 ? nature_of_field(search, query, field->inputs.items[0])
                                           : NATURE_OTHER;
-    return nature == NATURE_AMOUNT && is_named_as_rate(search, field->name) ? NATURE_OTHER : nature;
+    return nature == NATURE_AMOUNT && is_named_as_rate(search, field->name) ? NATURE_RATE : nature;
 }
 
 bool shape_adds_up(Arena *arena, const SqlQuery *query, size_t index, bool over_time)
@@ -200,8 +210,7 @@ static bool has_totals(const SqlQuery *query, unsigned depth)
         totals += is_one_total(term);
     }
     VEC_EACH (source, query->sources)
-        if (source->query && !(source->cte && source->cte->recursive) &&
-            has_totals(source->query, depth + 1))
+        if (shape_can_follow(source) && has_totals(source->query, depth + 1))
             return true;
     return query->set_operator == SET_UNION && totals > 0 && totals < query->terms.count;
 }
