@@ -1,5 +1,6 @@
 """Charts: the choice of kind, the specification, the pictures and the refusals."""
 
+import re
 import struct
 import zlib
 from decimal import Decimal
@@ -191,6 +192,64 @@ def test_other_keeps_the_whole(sqlite):
     series = answer["chart"]["series"]
     assert series[-1]["name"] == "Other (4)"
     assert sum(v or 0 for s in series for v in s["values"]) == sum(r[2] for r in answer["rows"])
+
+
+SPARSE = """WITH t (month, kind, v) AS (VALUES
+    ('2026-01', 'a', 1), ('2026-02', 'a', 2), ('2026-03', 'a', 3), ('2026-04', 'a', 4),
+    ('2026-05', 'a', 5), ('2026-02', 'b', 6), ('2026-04', 'b', 7))
+    SELECT month, kind, {} AS n FROM t GROUP BY 1, 2 {} ORDER BY 1, 2"""
+
+
+@pytest.mark.parametrize(
+    ("measure", "having", "kind", "values", "note"),
+    [
+        ("SUM(v)", "", "line", [None, 6, 0, 7, None], "at zero"),
+        ("SUM(v)", "", "area", [0, 6, 0, 7, 0], "at zero"),
+        ("MAX(v)", "", "line", [None, 6, None, 7, None], "faint line"),
+        ("MAX(v)", "", "area", [None, 6, None, 7, None], "faint line"),
+        ("SUM(v)", "HAVING SUM(v) > 0", "line", [None, 6, None, 7, None], "faint line"),
+    ],
+)
+def test_a_series_without_a_row(sqlite, measure, having, kind, values, note):
+    chart = chart_of(sqlite.shop, SPARSE.format(measure, having), kind)
+    assert chart["series"][1] == {"name": "b", "values": values, "absent": [0, 2, 4]}
+    assert note in chart["notes"][0]
+
+
+def test_a_missing_row_is_crossed_but_a_null_is_not(sqlite):
+    def strokes(sql):
+        chart_of(sqlite.shop, sql, "line", "--chart", "c.svg")
+        paths = ElementTree.parse("c.svg").iter(f"{SVG}path")
+        return sum(bool(re.search(r"stroke-opacity\W+0\.4", str(path.attrib))) for path in paths)
+
+    sql = SPARSE.format("MAX(v)", "")
+    assert strokes(sql) == 1
+    assert strokes(sql.replace("7))", "7), ('2026-03', 'b', NULL))")) == 0
+
+
+def test_lines_have_an_other_only_where_it_is_true_and_readable(sqlite):
+    def lines(groups, measure, *options):
+        sql = f"SELECT {MONTH}, 'c' || (id % {groups}), {measure} FROM orders GROUP BY 1, 2"
+        return draw(sqlite.shop, sql, "line", *options)
+
+    answer = lines(11, "COUNT(*)")
+    series = answer["chart"]["series"]
+    assert (series[-1]["name"], series[-1]["other"]) == ("Other (4)", True)
+    assert sum(v or 0 for s in series for v in s["values"]) == sum(r[2] for r in answer["rows"])
+    for answer in (
+        lines(11, "AVG(total_amount)"),
+        lines(11, "COUNT(*)", "--max-rows", "100"),
+        lines(60, "COUNT(*)"),
+    ):
+        assert not any(series.get("other") for series in answer["chart"]["series"])
+        assert "Showing the largest 8 of" in " ".join(answer["chart"]["notes"])
+
+
+def test_values_that_cannot_be_drawn_are_said(sqlite):
+    notes = chart_of(*sums(["a", "b", "c"], [1, None, 1e999]), "bar")["notes"]
+    assert notes == ["1 value missing.", "1 value out of range."]
+    card = chart_of(sqlite.shop, "SELECT COUNT(*), SUM(total_amount) AS x FROM orders WHERE id < 0")
+    assert card["notes"] == ["No value: x."]
 
 
 def test_histogram_counts_each_value_once(engine):

@@ -38,6 +38,15 @@ static void write_points(JsonWriter *writer, const Chart *chart)
     json_close(writer, ']');
 }
 
+static void write_absences(JsonWriter *writer, const Chart *chart, const ChartSeries *series)
+{
+    json_open(writer, "absent", '[');
+    for (size_t i = 0; i < chart->points.count; i++)
+        if (series->absent[i])
+            json_put_integer(writer, NULL, (int64_t)i);
+    json_close(writer, ']');
+}
+
 static void write_series(JsonWriter *writer, const Chart *chart)
 {
     json_open(writer, "series", '[');
@@ -50,6 +59,8 @@ static void write_series(JsonWriter *writer, const Chart *chart)
         for (size_t i = 0; i < chart->points.count; i++)
             format_json_value(writer, NULL, &series.values[i]);
         json_close(writer, ']');
+        if (chart->split_columns.count)
+            write_absences(writer, chart, &series);
         json_close(writer, '}');
     }
     json_close(writer, ']');

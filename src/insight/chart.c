@@ -12,17 +12,13 @@ enum {
     MOST_SPOKES = 12,
     MOST_RINGS = 8,
     MOST_MEASURES = 4,
+    LONGEST_LIST = 80, /* characters of names in a note */
     SCALE_RATIO = 12, /* on a shared axis, a measure this much smaller than another is unreadable */
 };
 
 static bool is_slices(ChartKind kind)
 {
     return kind == CHART_PIE || kind == CHART_DONUT;
-}
-
-static bool is_curve(ChartKind kind)
-{
-    return kind == CHART_LINE || kind == CHART_AREA;
 }
 
 static bool is_spread(ChartKind kind)
@@ -215,10 +211,10 @@ static const char *titles_of(const ChartPlan *plan, const IndexList *columns)
 static ChartAxis axis_for(const ChartPlan *plan, ChartKind kind)
 {
     bool has_bars = kind == CHART_BAR || kind == CHART_STACKED_BAR || kind == CHART_BAR_LINE;
-    if (is_spread(kind) || (is_curve(kind) && plan->order == ORDER_NUMBER))
+    if (is_spread(kind) || (chart_is_curve(kind) && plan->order == ORDER_NUMBER))
         return AXIS_NUMBER;
     bool is_time = plan->order == ORDER_TIME && plan->result->rows.count > 1;
-    return is_time && (has_bars || is_curve(kind)) ? AXIS_TIME : AXIS_CATEGORY;
+    return is_time && (has_bars || chart_is_curve(kind)) ? AXIS_TIME : AXIS_CATEGORY;
 }
 
 static size_t count_undrawn(const ChartPlan *plan, const IndexList *columns)
@@ -233,9 +229,10 @@ static size_t count_undrawn(const ChartPlan *plan, const IndexList *columns)
 /* An area with a hole would shift every area above it. */
 static bool stacks(const ChartPlan *plan, const Chart *chart)
 {
+    bool is_full = plan->result->rows.count == plan->points.count * plan->series.count;
     return chart->kind == CHART_STACKED_BAR ||
            (chart->kind == CHART_AREA && plan->split.count && !why_not_parts(plan, chart->kind) &&
-            plan->result->rows.count == plan->points.count * plan->series.count &&
+            (is_full || chart_absence_is_zero(plan, chart->y_columns.items[0])) &&
             count_undrawn(plan, &chart->y_columns) == 0);
 }
 
@@ -265,10 +262,36 @@ static size_t most_categories(const Chart *chart)
 {
     if (chart->kind == CHART_RADAR || chart->kind == CHART_RADIAL_BAR)
         return chart->kind == CHART_RADAR ? MOST_SPOKES : MOST_RINGS;
-    if (chart->axis != AXIS_CATEGORY || is_curve(chart->kind))
+    if (chart->axis != AXIS_CATEGORY || chart_is_curve(chart->kind))
         return SIZE_MAX;
     size_t most = MOST_GROUPED_BARS / (chart->kind == CHART_BAR ? chart->series.count : 1);
     return chart->ordered ? most : MIN(most, MOST_BARS);
+}
+
+static void note_undrawn(Chart *chart, const ChartPlan *plan, const IndexList *drawn)
+{
+    size_t missing = 0;
+    VEC_EACH (row, plan->result->rows)
+        VEC_EACH (column, *drawn)
+            missing += row[column].kind == VALUE_NULL;
+    size_t beyond = count_undrawn(plan, drawn) - missing;
+    if (missing)
+        CHART_NOTE(plan->arena, chart, "%s missing.", text_count(plan->arena, missing, "value"));
+    if (beyond)
+        CHART_NOTE(plan->arena, chart, "%s out of range.",
+                   text_count(plan->arena, beyond, "value"));
+}
+
+/* A NULL in a lone row is no measure, so it would otherwise vanish without a word. */
+static void note_empty_columns(Chart *chart, const ChartPlan *plan)
+{
+    IndexList empty = {0};
+    for (size_t i = 0; i < plan->result->columns.count; i++)
+        if (plan->result->rows.items[0][i].kind == VALUE_NULL)
+            VEC_PUSH(plan->arena, &empty, i);
+    if (empty.count)
+        CHART_NOTE(plan->arena, chart, "No value: %s.",
+                   text_excerpt(plan->arena, titles_of(plan, &empty), LONGEST_LIST));
 }
 
 static void note_omissions(Chart *chart, const ChartPlan *plan)
@@ -284,17 +307,16 @@ static void note_omissions(Chart *chart, const ChartPlan *plan)
         else
             VEC_PUSH(arena, &left_out, plan->measures.items[i]);
     }
-    size_t undrawn = count_undrawn(plan, &drawn);
-    if (undrawn)
-        CHART_NOTE(arena, chart, "%s missing or out of range.",
-                   text_count(arena, undrawn, "value"));
+    note_undrawn(chart, plan, &drawn);
+    if (is_transposed(plan, chart->kind))
+        note_empty_columns(chart, plan);
     if (plan->shape->has_totals)
         CHART_NOTE(arena, chart, "Some rows are totals of others.");
     if (plan->shape->limited && (is_slices(chart->kind) || chart->stacked))
         CHART_NOTE(arena, chart, "The query has a limit: these rows may not be the whole.");
     if (left_out.count)
         CHART_NOTE(arena, chart, "Not drawn: %s.",
-                   text_excerpt(arena, titles_of(plan, &left_out), 80));
+                   text_excerpt(arena, titles_of(plan, &left_out), LONGEST_LIST));
 }
 
 static const char *capitalized(Arena *arena, const char *text)

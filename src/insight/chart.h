@@ -1,6 +1,7 @@
 /* The one specification of a chart, from which files, the terminal and the answer document are all
  * drawn. It is a table: each series has one value for each point. Every value is a cell of the
- * result, but for the counts of a histogram and the sums under "Other". */
+ * result, but for the counts of a histogram, the sums under "Other", and the zero of a sum or count
+ * at a point where its series has no row. */
 #pragma once
 
 #include "insight/shape.h"
@@ -39,6 +40,7 @@ typedef struct {
     const char *name;
     Value *values;   /* exact */
     double *numbers; /* the same for drawing; NaN where there is nothing to draw */
+    bool *absent;    /* the series has no row at the point, as opposed to a row with a NULL */
     bool is_other;   /* the sum of the series that were too many to tell apart */
 } ChartSeries;
 

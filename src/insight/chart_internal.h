@@ -4,6 +4,7 @@
  *   chart_kind.c    the names of kinds, in options and in questions
  *   chart_plan.c    which columns name the points and the series
  *   chart_table.c   points and series from the rows
+ *   chart_split.c   a series for each group of a second column
  *   chart_trim.c    fewer points, where there are too many to read
  *   chart_spread.c  scatter plots and histograms
  *   chart_number.c  numbers as labels, and ranges */
@@ -40,6 +41,11 @@ typedef struct {
 
 ChartPlan chart_plan(Arena *arena, const Shape *shape, GDateTime *now);
 
+static inline bool chart_is_curve(ChartKind kind)
+{
+    return kind == CHART_LINE || kind == CHART_AREA;
+}
+
 /* A value's place in the plan's order, or NaN if it has none. `until` gets the end of a period. */
 double chart_place(double *until, const ChartPlan *plan, const Value *value);
 
@@ -52,6 +58,19 @@ const char *chart_label(Arena *arena, const Value *row, const IndexList *columns
 
 /* Adds a series that has no values yet. The chart must have all its points. */
 ChartSeries *chart_add_series(Arena *arena, Chart *chart, const char *name);
+
+/* Gives a series a cell of the result. */
+void chart_set_value(ChartSeries *series, size_t point, const Value *value);
+
+/* Adds a series for each of the largest groups of the plan's split, and perhaps one for the rest.
+ */
+void chart_add_groups(Chart *chart, const ChartPlan *plan);
+
+/* Whether a group with no row at a point had nothing there to sum or count. */
+bool chart_absence_is_zero(const ChartPlan *plan, size_t column);
+
+/* Settles what a line or an area shows where its group has no row. Points must be in order. */
+void chart_fill_absences(Chart *chart, const ChartPlan *plan);
 
 /* Adds `number` to a value that Querent computes. */
 void chart_accumulate(ChartSeries *series, size_t point, double number);

@@ -10,7 +10,8 @@ ChartSeries *chart_add_series(Arena *arena, Chart *chart, const char *name)
     size_t count = chart->points.count;
     ChartSeries series = {.name = name,
                           .values = ARENA_ARRAY(arena, Value, count),
-                          .numbers = ARENA_ARRAY(arena, double, count)};
+                          .numbers = ARENA_ARRAY(arena, double, count),
+                          .absent = ARENA_ARRAY(arena, bool, count)};
     for (size_t i = 0; i < count; i++) {
         series.values[i] = value_of_text(VALUE_NULL, "");
         series.numbers[i] = NAN;
@@ -36,7 +37,7 @@ void chart_settle_sums(Arena *arena, Chart *chart)
                     value_of_text(VALUE_FLOAT, arena_printf(arena, "%.14g", series.numbers[i]));
 }
 
-static void set_value(ChartSeries *series, size_t point, const Value *value)
+void chart_set_value(ChartSeries *series, size_t point, const Value *value)
 {
     series->values[point] = *value;
     series->numbers[point] = chart_drawable(value);
@@ -94,55 +95,7 @@ static void add_measures(Chart *chart, const ChartPlan *plan)
         ChartSeries *series =
             chart_add_series(plan->arena, chart, chart_column_title(plan, column));
         for (size_t i = 0; i < plan->result->rows.count; i++)
-            set_value(series, i, &plan->result->rows.items[i][column]);
-    }
-}
-
-/* Which groups are among the `most` largest. */
-static bool *largest_groups(const ChartPlan *plan, size_t column, size_t most)
-{
-    double *weights = ARENA_ARRAY(plan->arena, double, plan->series.count);
-    bool *kept = ARENA_ARRAY(plan->arena, bool, plan->series.count);
-    for (size_t i = 0; i < plan->result->rows.count; i++) {
-        double size = fmax(fabs(chart_drawable(&plan->result->rows.items[i][column])), 0);
-        double *weight = &weights[plan->series.of_row[i]];
-        *weight = plan->shape->columns[column].additive ? *weight + size : fmax(*weight, size);
-    }
-    const size_t *ranked = chart_rank(plan->arena, weights, plan->series.count);
-    for (size_t i = 0; i < most; i++)
-        kept[ranked[i]] = true;
-    return kept;
-}
-
-static void add_groups(Chart *chart, const ChartPlan *plan)
-{
-    Arena *arena = plan->arena;
-    size_t column = chart->y_columns.items[0];
-    size_t count = plan->series.count;
-    bool folds = chart->stacked && count > CHART_MOST_SERIES;
-    size_t most = MIN(count, CHART_MOST_SERIES) - folds;
-    const bool *kept = largest_groups(plan, column, most);
-    size_t *series_of = ARENA_ARRAY(arena, size_t, count);
-    for (size_t i = 0, seen = 0; i < plan->result->rows.count; i++) {
-        if (plan->series.of_row[i] < seen || !kept[seen++])
-            continue;
-        series_of[seen - 1] = chart->series.count;
-        chart_add_series(arena, chart,
-                         chart_label(arena, plan->result->rows.items[i], &plan->split));
-    }
-    if (folds)
-        chart_add_series(arena, chart, arena_printf(arena, "Other (%zu)", count - most))->is_other =
-            true;
-    else if (most < count)
-        CHART_NOTE(arena, chart, "Showing the largest %zu of %zu series.", most, count);
-    for (size_t i = 0; i < plan->result->rows.count; i++) {
-        const Value *value = &plan->result->rows.items[i][column];
-        size_t group = plan->series.of_row[i];
-        if (kept[group])
-            set_value(&chart->series.items[series_of[group]], plan->points.of_row[i], value);
-        else if (folds)
-            chart_accumulate(&chart->series.items[most], plan->points.of_row[i],
-                             chart_drawable(value));
+            chart_set_value(series, i, &plan->result->rows.items[i][column]);
     }
 }
 
@@ -186,7 +139,7 @@ static void note_unfinished(Chart *chart, const ChartPlan *plan)
 
 static bool is_sequence(const Chart *chart, const ChartPlan *plan)
 {
-    if (chart->kind == CHART_LINE || chart->kind == CHART_AREA)
+    if (chart_is_curve(chart->kind))
         return true;
     for (size_t i = 1; i < chart->points.count; i++)
         if (chart->points.items[i].at != chart->points.items[i - 1].at + 1)
@@ -198,7 +151,7 @@ void chart_fill_table(Chart *chart, const ChartPlan *plan)
 {
     add_points(chart, plan);
     if (plan->split.count)
-        add_groups(chart, plan);
+        chart_add_groups(chart, plan);
     else
         add_measures(chart, plan);
     if (chart->axis != AXIS_CATEGORY || plan->order == ORDER_TIME ||
@@ -207,6 +160,8 @@ void chart_fill_table(Chart *chart, const ChartPlan *plan)
     chart->ordered = is_sequence(chart, plan);
     if (chart->axis == AXIS_TIME)
         mark_gaps(plan->arena, chart);
+    if (chart_is_curve(chart->kind))
+        chart_fill_absences(chart, plan);
     note_unfinished(chart, plan);
 }
 
@@ -219,7 +174,7 @@ void chart_fill_from_one_row(Chart *chart, const ChartPlan *plan)
                  (ChartPoint){.label = chart_column_title(plan, column)});
     ChartSeries *series = chart_add_series(plan->arena, chart, label);
     for (size_t i = 0; i < chart->y_columns.count; i++)
-        set_value(series, i, &row[chart->y_columns.items[i]]);
+        chart_set_value(series, i, &row[chart->y_columns.items[i]]);
     chart->title = text_or(label, chart->y_title);
     chart->x_title = chart->y_title = "";
     note_unfinished(chart, plan);

@@ -35,6 +35,7 @@ void chart_select(Arena *arena, Chart *chart, const size_t *positions, size_t co
         for (size_t i = 0; i < count; i++) {
             series->values[i] = old.values[positions[i]];
             series->numbers[i] = old.numbers[positions[i]];
+            series->absent[i] = old.absent[positions[i]];
         }
     }
 }

@@ -184,6 +184,23 @@ static void draw_area(const Curve *curve)
     }
 }
 
+/* Joins the points on either side of each run of those where the series has no row. */
+static void bridge_absences(const Curve *curve)
+{
+    Canvas *canvas = curve->canvas;
+    const ChartSeries *series = &canvas->chart->series.items[curve->series];
+    for (size_t from = 0, to = 1; to < canvas->chart->points.count; to++) {
+        if (series->absent[to] && isnan(series->numbers[to]))
+            continue;
+        if (to > from + 1 && !isnan(series->numbers[from] + series->numbers[to])) {
+            follow(curve, from, from, false);
+            follow(curve, to, to, false);
+            cairo_stroke(canvas->cr);
+        }
+        from = to;
+    }
+}
+
 static void draw_line(const Curve *curve)
 {
     Canvas *canvas = curve->canvas;
@@ -195,6 +212,8 @@ static void draw_line(const Curve *curve)
         cairo_set_line_width(canvas->cr, is_dense || link == LINK_GAP ? 1.2 : 2.4);
         cairo_set_dash(canvas->cr, (double[]){5, 4}, link == LINK_UNFINISHED ? 2 : 0, 0);
         paint_runs(curve, link, false);
+        if (link == LINK_GAP)
+            bridge_absences(curve);
     }
     bool dotted = chart->points.count <= MOST_NAMED && chart->series.count <= 3 && !chart->stacked;
     for (size_t i = 0; i < chart->points.count; i++) {
@@ -203,25 +222,31 @@ static void draw_line(const Curve *curve)
         if (!isnan(number_at(canvas, curve->series, i)) &&
             (dotted || unfinished || (is_alone && (!is_dense || !link_to(curve, i)))))
             canvas_dot(canvas, plot_position(canvas, curve->plot, i), height_at(curve, i, false),
-                       dotted || unfinished ? 3.4 : 1.8, colour, unfinished);
+                       dotted || unfinished ? 3.4
+                       : is_dense           ? 1.8
+                                            : 2.6,
+                       colour, unfinished);
     }
 }
 
-/* A number goes under a point that lies in a dip, where the line would otherwise cross it. */
+/* A number goes under a point that lies in a dip, where the line would otherwise cross it; or
+ * beside it, where the axis leaves no room under. */
 static void label_line(const Curve *curve)
 {
     Canvas *canvas = curve->canvas;
     Pen pen = VALUE_PEN;
-    pen.align = 0.5;
     for (size_t i = 0; i < canvas->chart->points.count; i++) {
         if (isnan(number_at(canvas, 0, i)))
             continue;
         double y = height_at(curve, i, false);
         double before = link_to(curve, i) ? height_at(curve, i - 1, false) : y;
         double after = link_to(curve, i + 1) ? height_at(curve, i + 1, false) : y;
-        bool under = before + after < 2 * y - 1 && y + 22 < curve->scale->from;
-        canvas_text(canvas, plot_position(canvas, curve->plot, i), y + (under ? 15 : -14),
-                    value_label(canvas, 0, i), pen);
+        bool dips = before + after < 2 * y - 1;
+        bool beside = dips && y + 22 >= curve->scale->from;
+        bool leftward = beside && after < before;
+        pen.align = beside ? leftward : 0.5;
+        double x = plot_position(canvas, curve->plot, i) + (leftward ? -9 : beside * 9);
+        canvas_text(canvas, x, y + (beside ? -4 : dips ? 15 : -14), value_label(canvas, 0, i), pen);
     }
 }
 
@@ -247,7 +272,7 @@ static bool overlap(Box a, Box b)
 static void name_dots(Canvas *canvas, const Plot *plot)
 {
     size_t count = canvas->chart->points.count;
-    Pen pen = {.size = VALUE_SIZE, .width = 140};
+    Pen pen = {.size = VALUE_SIZE, .width = 140, .backed = true};
     VEC(Box) taken = {0};
     for (size_t i = 0; i < count; i++) {
         double x = plot_position(canvas, plot, i);
