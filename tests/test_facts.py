@@ -272,6 +272,8 @@ def test_cut_results(sales, facts):
     within = facts(sales, f"SELECT * FROM ({BY_REGION} LIMIT 3) t ORDER BY revenue")
     assert set(within) == {"row_count", "subtotal"}
     assert "total" in facts(sales, BY_REGION + " LIMIT 50")
+    large = GROUPED.format("SUM(amount)") + " HAVING SUM(amount) > 50"
+    assert {"total", "subtotal"} & set(facts(sales, f"SELECT * FROM ({large}) t")) == {"subtotal"}
 
 
 def test_big_integers_are_exact(sales, facts):

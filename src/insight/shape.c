@@ -155,6 +155,8 @@ static bool is_limited_within(const SqlQuery *query, GHashTable *seen)
         const SqlQuery *inner = source->query;
         if (inner && (inner->limit || inner->skip || is_limited_within(inner, seen)))
             return true;
+        if (inner && !query->aggregated && keeps_some_groups(inner))
+            return true;
     }
     return false;
 }

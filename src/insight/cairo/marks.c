@@ -242,11 +242,16 @@ static void label_line(const Curve *curve)
         double before = link_to(curve, i) ? height_at(curve, i - 1, false) : y;
         double after = link_to(curve, i + 1) ? height_at(curve, i + 1, false) : y;
         bool dips = before + after < 2 * y - 1;
-        bool beside = dips && y + 22 >= curve->scale->from;
+        bool under = dips && y + 22 < curve->scale->from;
+        bool beside = dips && !under && i > 0; /* the first would run into the ticks */
         bool leftward = beside && after < before;
         pen.align = beside ? leftward : 0.5;
         double x = plot_position(canvas, curve->plot, i) + (leftward ? -9 : beside * 9);
-        canvas_text(canvas, x, y + (beside ? -4 : dips ? 15 : -14), value_label(canvas, 0, i), pen);
+        canvas_text(canvas, x,
+                    y + (beside  ? -4
+                         : under ? 15
+                                 : -14),
+                    value_label(canvas, 0, i), pen);
     }
 }
 
