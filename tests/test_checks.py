@@ -37,6 +37,14 @@ JOINED = "FROM orders o JOIN order_items i ON i.order_id = o.id"
             "SELECT id FROM refunds WHERE refunded_on BETWEEN '2026-06-01' AND '2026-01-01'",
         ),
         ("outer_column", "SELECT name FROM products WHERE price IN (SELECT price FROM refunds)"),
+        (
+            "outer_column",
+            "SELECT name FROM customers c WHERE EXISTS (SELECT 1 FROM orders o WHERE c.id = c.id)",
+        ),
+        (
+            "not_in_null",
+            "SELECT COUNT(*) + 1 FROM employees WHERE id NOT IN (SELECT employee_id FROM orders)",
+        ),
         ("grouped_by_key", "SELECT name, COUNT(*) FROM customers GROUP BY id, name"),
         ("not_in_null", "SELECT id FROM orders WHERE id NOT IN (1, NULL)"),
         (
@@ -130,6 +138,25 @@ def test_finding_gives_evidence_and_mend(engine):
 def test_keys_spare_every_probe(engine):
     answer = run_sql(engine.shop, f"SELECT o.channel, SUM(i.quantity) {JOINED} GROUP BY 1")
     assert (answer["grade"], answer["receipt"]["statements"]) == ("checked", 1)
+
+
+def test_a_row_in_the_result_shows_that_not_in_met_no_null(engine):
+    answer = run_sql(
+        engine.shop,
+        "SELECT COUNT(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE customer_id + 0 < 9)",
+    )
+    assert (answer["grade"], answer["receipt"]["statements"]) == ("checked", 1)
+
+
+@pytest.mark.parametrize("ranking", ["GROUP BY id ORDER BY SUM(v) {}", "ORDER BY v {}"])
+def test_first_place_is_looked_up_when_its_rank_is_not_shown(engine, ranking):
+    script = "CREATE TABLE t (id TEXT PRIMARY KEY, v INTEGER); INSERT INTO t VALUES ('it''s', 1), ('b', {})"
+    source = "(SELECT * FROM t UNION ALL SELECT * FROM t) t" if "SUM" in ranking else "t"
+    sql = f"SELECT id FROM {source} {ranking} LIMIT 1".format(
+        "DESC" if engine.name == "postgres" else ""
+    )
+    assert faults(engine.create(script.format(0)), sql) == []
+    assert faults(engine.create(script.format("NULL")), sql) == [("null_first", "error")]
 
 
 def test_data_stands_in_for_undeclared_keys(engine):

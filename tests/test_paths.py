@@ -4,6 +4,7 @@ import subprocess
 import threading
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from explaining import says, wants_summary
@@ -13,6 +14,11 @@ from scripted_model import Raw, act
 COUNT = "SELECT COUNT(*) AS n FROM orders"
 COMPLETED = COUNT + " WHERE status = 'completed'"
 BY_CHANNEL = "SELECT channel, {} FROM orders GROUP BY channel"
+
+
+TAGGED = "FROM customers c JOIN customer_tags t ON t.customer_id = c.id"
+BUYERS = "FROM customers c JOIN orders o ON o.customer_id = c.id WHERE tier = 'gold'"
+DEAREST = "SELECT name FROM products WHERE price = (SELECT MAX(price) FROM products)"
 
 
 def is_second_path(request):
@@ -232,6 +238,33 @@ def test_second_model_checks_the_first_but_never_replaces_it(ask, model):
             "SELECT COUNT(*) FROM metals WHERE metal LIKE '%gold%'",
         ),
         (None, "How many contain gold?", "SELECT COUNT(*) FROM metals WHERE metal LIKE '%gold%'"),
+        (
+            "needless_join",
+            "Customers in each tier?",
+            f"SELECT tier, COUNT(DISTINCT t.customer_id) {TAGGED} GROUP BY 1",
+        ),
+        (
+            None,
+            "Tagged customers in each tier?",
+            f"SELECT tier, COUNT(DISTINCT c.id) {TAGGED} GROUP BY 1",
+        ),
+        (
+            None,
+            "Total by channel?",
+            "SELECT channel, SUM(amount) FROM payments p JOIN orders o ON o.id = p.order_id GROUP BY 1",
+        ),
+        (
+            None,
+            "Total paid?",
+            "SELECT SUM(amount) FROM payments p JOIN orders o ON o.id = p.order_id",
+        ),
+        ("counted_thing", "How many gold customers have ordered?", f"SELECT COUNT(*) {BUYERS}"),
+        (None, "How many orders did gold customers place?", f"SELECT COUNT(*) {BUYERS}"),
+        (None, "How many gold customer orders are there?", f"SELECT COUNT(*) {BUYERS}"),
+        ("ranking_size", "The three dearest products?", DEAREST),
+        ("ranking_size", "Top 4 products", "SELECT name FROM products ORDER BY price DESC"),
+        (None, "Top 400 products", "SELECT name FROM products ORDER BY price DESC LIMIT 400"),
+        (None, "The dearest products in the top 1%?", DEAREST),
     ],
 )
 def test_filter_that_strays_from_the_question(engine, model, check, question, sql):
@@ -243,6 +276,27 @@ def test_filter_that_strays_from_the_question(engine, model, check, question, sq
         [check] if check else []
     )
     assert answer["status"] == ("refused" if check else "answered")
+
+
+def test_paths_are_compared_on_one_snapshot_while_rows_arrive(postgres, model):
+    database = postgres.create("CREATE TABLE events AS SELECT 1 AS n")
+    slowly = "FROM events, (SELECT MAX(g) FROM generate_series(1, {}) g) pause"
+    script(model, f"SELECT COUNT(*) {slowly.format(10)}", f"SELECT SUM(n) {slowly.format(300000)}")
+    answered = threading.Event()
+
+    def write():
+        with psycopg.connect(database, autocommit=True) as connection:
+            while not answered.wait(0.001):
+                connection.execute("INSERT INTO events VALUES (1)")
+
+    writer = threading.Thread(target=write)
+    writer.start()
+    try:
+        answer = document("ask", "--db", database, *model.options(), "--no-summary", "How many?")
+    finally:
+        answered.set()
+        writer.join()
+    assert answer["grade"] == "checked"
 
 
 def test_sum_of_reals_is_widened(postgres, model):

@@ -236,11 +236,13 @@ Agreement compare_candidates(const Request *request, Candidate a, Candidate b)
 {
     if (text_equal(a.statement->sql, b.statement->sql) || agree(a, b))
         return AGREEMENT_SAME;
+    Error ignored;
+    g_autoptr(Database) snapshot = database_snapshot(request->database, &request->task, &ignored);
     Request wider = *request;
+    wider.database = snapshot;
     wider.policy.max_rows = MAX(wider.policy.max_rows, MOST_COMPARED_ROWS);
     ResultSet again[2];
-    Error ignored;
-    if (!query_fetch(&again[0], &wider, a.statement, &ignored) ||
+    if (!snapshot || !query_fetch(&again[0], &wider, a.statement, &ignored) ||
         !query_fetch(&again[1], &wider, b.statement, &ignored))
         return a.result->truncated && b.result->truncated ? AGREEMENT_UNPROVEN
                                                           : AGREEMENT_DIFFERENT;
@@ -248,5 +250,5 @@ Agreement compare_candidates(const Request *request, Candidate a, Candidate b)
         return AGREEMENT_UNPROVEN;
     a.result = &again[0];
     b.result = &again[1];
-    return agree(a, b) || agree_but_for_ties(request, a, b) ? AGREEMENT_SAME : AGREEMENT_DIFFERENT;
+    return agree(a, b) || agree_but_for_ties(&wider, a, b) ? AGREEMENT_SAME : AGREEMENT_DIFFERENT;
 }

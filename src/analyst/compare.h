@@ -14,6 +14,6 @@ typedef struct {
     const ResultSet *result;
 } Candidate;
 
-/* Before it says that they differ, it runs both again, in case the data changed between them or a
- * cap hid the rest. Two results that are still capped prove nothing. */
+/* Before it says that they differ, it runs both again on one snapshot, in case the data changed
+ * between them or a cap hid the rest. Two results that are still capped prove nothing. */
 Agreement compare_candidates(const Request *request, Candidate a, Candidate b);

@@ -1,9 +1,9 @@
 /* The describe operation: the schema, as far as it is in scope. */
 #include "api/handlers.h"
 
+#include "base/terms.h"
 #include "base/text.h"
 #include "retrieval/rank.h"
-#include "retrieval/terms.h"
 
 static json_t *column_names(const ColumnList *columns)
 {

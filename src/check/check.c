@@ -29,6 +29,8 @@ static const struct {
     {"broad_pattern", NULL, check_broad_pattern},
     {"negated_detail", NULL, check_negated_detail},
     {"either_for_both", NULL, check_either_for_both},
+    {"needless_join", check_needless_join, NULL},
+    {"counted_thing", NULL, check_counted_thing},
 };
 
 typedef struct {

@@ -34,6 +34,7 @@ void check_contradictory_filter(Checker *checker, const SqlQuery *select);
 void check_cross_product(Checker *checker, const SqlQuery *select);
 void check_grouped_by_key(Checker *checker, const SqlQuery *select);
 void check_grouped_by_name(Checker *checker, const SqlQuery *select);
+void check_needless_join(Checker *checker, const SqlQuery *select);
 void check_null_first(Checker *checker, const SqlQuery *select);
 void check_text_order(Checker *checker, const SqlQuery *select);
 void check_ungrouped_column(Checker *checker, const SqlQuery *select);
@@ -42,6 +43,7 @@ void check_broad_pattern(Checker *checker, const Site *site);
 void check_either_for_both(Checker *checker, const Site *site);
 void check_many_rows(Checker *checker, const Site *site);
 void check_negated_detail(Checker *checker, const Site *site);
+void check_counted_thing(Checker *checker, const Site *site);
 void check_date_boundary(Checker *checker, const Site *site);
 void check_date_format(Checker *checker, const Site *site);
 void check_fan_out(Checker *checker, const Site *site);
@@ -55,8 +57,11 @@ void check_outer_join(Checker *checker, const Site *site);
 void check_text_number(Checker *checker, const Site *site);
 void check_unknown_value(Checker *checker, const Site *site);
 
-/* A ranking whose key is in the result needs no probe. */
+/* These wait for the result, which usually spares them a scan. */
+void check_not_in_null_in_result(Checker *checker, const ResultSet *result);
 void check_null_first_in_result(Checker *checker, const ResultSet *result);
+
+void check_ranking_size(Checker *checker, const ResultSet *result);
 
 /* The notes on a result that has arrived. */
 void check_result(Checker *checker, const Statement *statement, const ResultSet *result,
@@ -80,6 +85,9 @@ const char *source_label(const SqlSource *source);
 
 /* Whether there is a question, and it has any of the space-separated words. */
 bool question_has(const Checker *checker, const char *words);
+
+/* Whether a word of the question is one of the words of `name`, give or take an ending. */
+bool question_names(const Checker *checker, const char *name);
 
 /* Whether the expression reads no column, and so is the same in every row. */
 bool is_constant(const SqlExpr *expr);

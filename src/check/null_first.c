@@ -26,15 +26,26 @@ static const SqlExpr *exposed_key(const Checker *checker, const SqlQuery *select
     return is_ranking ? key_led_by_nulls(checker, select, select->order_by.items[0]) : NULL;
 }
 
+/* What must be NULL in every row behind `key` for it to be NULL: a total's values, or the key
+ * itself. */
+static const SqlExpr *value_behind(const SqlQuery *select, const SqlExpr *key)
+{
+    if (!select->aggregated)
+        return key;
+    return sql_is_call(key, "sum avg min max") && key->call->aggregates && !key->call->filter &&
+                   key->args.count == 1
+               ? key->args.items[0]
+               : NULL;
+}
+
 static bool has_nulls(Checker *checker, const SqlQuery *select, const SqlExpr *key)
 {
     /* A total is NULL only if its values are, and one scan shows that far sooner than grouping
      * does. */
-    if (sql_is_call(key, "sum avg min max") && key->call->aggregates && !key->call->filter &&
-        key->args.count == 1 &&
-        !probe(checker, select, "SELECT 1 %s LIMIT 1",
-               part_rows(checker, select, NULL,
-                         say(checker, "%s IS NULL", part(checker, select, key->args.items[0])))))
+    const SqlExpr *value = select->aggregated ? value_behind(select, key) : NULL;
+    if (value && !probe(checker, select, "SELECT 1 %s LIMIT 1",
+                        part_rows(checker, select, NULL,
+                                  say(checker, "%s IS NULL", part(checker, select, value)))))
         return false;
     return probe(checker, select,
                  "SELECT 1 FROM (SELECT %s AS v %s) AS ranked WHERE v IS NULL LIMIT 1",
@@ -47,19 +58,67 @@ static void report_nulls(Checker *checker, const SqlExpr *key)
            "rows in which %s is NULL sort first, and take the top places", shown(checker, key));
 }
 
+static bool is_plain_column(const SqlField *field)
+{
+    return field->expr && field->expr->kind == EXPR_COLUMN &&
+           (field->type.kind == TYPE_INTEGER || field->type.kind == TYPE_TEXT);
+}
+
+/* Whether the outermost query shows enough to find the rows behind its first place again. */
+static bool shows_its_leader(const Checker *checker, const SqlQuery *select, const SqlExpr *key)
+{
+    if (select != checker->root || select->skip || !value_behind(select, key) ||
+        sql_has_grouping_sets(select))
+        return false;
+    SqlFixed *fixed = sql_fixed_new(checker->arena, select);
+    VEC_EACH (field, select->fields)
+        if (is_plain_column(field))
+            sql_fix_expr(fixed, field->expr);
+    VEC_EACH (term, select->group_by)
+        if (!sql_expr_is_fixed(fixed, term))
+            return false;
+    return select->aggregated || sql_row_is_fixed(fixed);
+}
+
+/* One row with a value clears the first place, and with it all the others. */
+static bool leader_has_a_value(Checker *checker, const SqlExpr *key, const Value *leader)
+{
+    const SqlQuery *select = checker->root;
+    GString *condition = arena_string(checker->arena);
+    g_string_printf(condition, "%s IS NOT NULL", part(checker, select, value_behind(select, key)));
+    VEC_EACH (field, select->fields) {
+        const Value *value = &leader[field->index];
+        if (is_plain_column(field))
+            g_string_append_printf(condition, " AND %s %s%s", part(checker, select, field->expr),
+                                   value->kind == VALUE_NULL ? "IS NULL" : "= ",
+                                   value->kind == VALUE_NULL || value->kind == VALUE_INTEGER
+                                       ? value->text
+                                       : sql_quote_string(checker->arena, value->text));
+    }
+    return probe(checker, select, "SELECT 1 %s LIMIT 1",
+                 part_rows(checker, select, NULL, condition->str));
+}
+
 void check_null_first(Checker *checker, const SqlQuery *select)
 {
     const SqlExpr *key = exposed_key(checker, select);
-    if (key && shown_position(checker, select, key) == SIZE_MAX && has_nulls(checker, select, key))
+    if (key && shown_position(checker, select, key) == SIZE_MAX &&
+        !shows_its_leader(checker, select, key) && has_nulls(checker, select, key))
         report_nulls(checker, key);
 }
 
 void check_null_first_in_result(Checker *checker, const ResultSet *result)
 {
-    const SqlExpr *key = exposed_key(checker, checker->root);
-    size_t position = key ? shown_position(checker, checker->root, key) : SIZE_MAX;
-    if (position != SIZE_MAX && result->rows.count &&
-        result->rows.items[0][position].kind == VALUE_NULL)
+    const SqlQuery *select = checker->root;
+    const SqlExpr *key = result->rows.count ? exposed_key(checker, select) : NULL;
+    if (!key)
+        return;
+    const Value *leader = result->rows.items[0];
+    size_t position = shown_position(checker, select, key);
+    if (position != SIZE_MAX
+            ? leader[position].kind == VALUE_NULL
+            : shows_its_leader(checker, select, key) && !leader_has_a_value(checker, key, leader) &&
+                  has_nulls(checker, select, key))
         report_nulls(checker, key);
 }
 

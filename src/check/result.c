@@ -122,6 +122,10 @@ void check_result(Checker *checker, const Statement *statement, const ResultSet 
 {
     checker->check = "null_first";
     check_null_first_in_result(checker, result);
+    checker->check = "not_in_null";
+    check_not_in_null_in_result(checker, result);
+    checker->check = "ranking_size";
+    check_ranking_size(checker, result);
     checker->check = "empty_result";
     check_empty(checker, result);
     checker->check = "duplicate_rows";

@@ -11,6 +11,8 @@ struct Database {
     GCond released;
     GQueue idle;
     unsigned busy;
+    Database *pool; /* of a snapshot: where its one connection came from */
+    void *held;
 };
 
 static void close_idle(Database *database)
@@ -121,6 +123,8 @@ static SinkVerdict witness_row(RowSink *sink, const Value *values, Error *error)
 bool database_run(Database *database, const char *sql, RowSink *sink, const Task *task,
                   Error *error)
 {
+    if (database->held)
+        return database->driver->run(database->held, sql, sink, task, error);
     Witness witness = {{witness_begin, witness_row}, sink, false};
     for (bool may_retry = true;; may_retry = false) {
         void *connection = acquire(database, task, error);
@@ -132,4 +136,25 @@ bool database_run(Database *database, const char *sql, RowSink *sink, const Task
             return ran;
         close_idle(database); /* whatever killed one has probably killed them all */
     }
+}
+
+Database *database_snapshot(Database *database, const Task *task, Error *error)
+{
+    void *connection = acquire(database, task, error);
+    if (!connection)
+        return NULL;
+    database->driver->hold_snapshot(connection);
+    Database *snapshot = g_new(Database, 1);
+    *snapshot = (Database){.driver = database->driver,
+                           .target = database->target,
+                           .pool = database,
+                           .held = connection};
+    return snapshot;
+}
+
+void database_snapshot_free(Database *snapshot)
+{
+    snapshot->driver->close(snapshot->held);
+    release(snapshot->pool, NULL);
+    g_free(snapshot);
 }

@@ -21,3 +21,9 @@ Catalog *database_discover(Arena *arena, Database *database, const Task *task, E
  * run once more on a new one. */
 bool database_run(Database *database, const char *sql, RowSink *sink, const Task *task,
                   Error *error);
+
+/* A database, for one thread, whose queries all see the data at one moment. It keeps a connection
+ * and a transaction until it is freed, so it must not be held while a model is waited for. */
+Database *database_snapshot(Database *database, const Task *task, Error *error);
+void database_snapshot_free(Database *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_snapshot_free)

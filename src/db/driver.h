@@ -20,6 +20,8 @@ typedef struct {
     /* ERROR_CONNECTION means that the connection was lost; the engine's own faults are
      * ERROR_DATABASE. A column whose type the engine does not fix is TYPE_UNKNOWN. */
     bool (*run)(void *connection, const char *sql, RowSink *sink, const Task *task, Error *error);
+    /* From now until the connection is closed, every query sees the data as the first one does. */
+    void (*hold_snapshot)(void *connection);
 } DbDriver;
 
 extern const DbDriver DB_SQLITE;

@@ -16,8 +16,8 @@ enum {
 typedef struct {
     sqlite3 *handle;
     const char *path;
-    const Task *task; /* of the call in progress */
-    bool discovering;
+    const Task *task;  /* of the call in progress */
+    bool runs_own_sql; /* which the authorizer does not hold back */
 } Connection;
 
 /* A read-only connection still lets these through. Full-text tables ask for two pragmas themselves.
@@ -27,12 +27,12 @@ static int authorize(void *payload, int action, const char *detail, G_GNUC_UNUSE
 {
     const Connection *connection = payload;
     if (action == SQLITE_PRAGMA)
-        return connection->discovering || text_in_words(detail, "data_version page_size")
+        return connection->runs_own_sql || text_in_words(detail, "data_version page_size")
                    ? SQLITE_OK
                    : SQLITE_DENY;
     bool escapes = action == SQLITE_ATTACH || action == SQLITE_DETACH ||
                    action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT;
-    return escapes && !connection->discovering ? SQLITE_DENY : SQLITE_OK;
+    return escapes && !connection->runs_own_sql ? SQLITE_DENY : SQLITE_OK;
 }
 
 static int should_stop(void *payload)
@@ -113,13 +113,13 @@ static bool discover(Catalog *catalog, void *opaque, const Task *task, Error *er
 {
     Connection *connection = opaque;
     connection->task = task;
-    connection->discovering = true;
+    connection->runs_own_sql = true;
     /* One transaction gives one version of the schema, and takes the file's lock only once. */
     bool found = (sqlite3_exec(connection->handle, "BEGIN", NULL, NULL, NULL) == SQLITE_OK &&
                   sqlite_read_catalog(catalog, connection->handle)) ||
                  fail(connection, error);
     sqlite3_exec(connection->handle, "ROLLBACK", NULL, NULL, NULL);
-    connection->discovering = false;
+    connection->runs_own_sql = false;
     return found && task_check(task, "reading the schema", error);
 }
 
@@ -212,5 +212,15 @@ static bool run(void *opaque, const char *sql, RowSink *sink, const Task *task, 
     return fetch(connection, statement, sink, error);
 }
 
-const DbDriver DB_SQLITE = {&SQL_SQLITE, open_connection, close_connection,
-                            is_usable,   discover,        run};
+static void hold_snapshot(void *opaque)
+{
+    static const Task NO_LIMITS;
+    Connection *connection = opaque;
+    connection->task = &NO_LIMITS;
+    connection->runs_own_sql = true;
+    sqlite3_exec(connection->handle, "BEGIN", NULL, NULL, NULL);
+    connection->runs_own_sql = false;
+}
+
+const DbDriver DB_SQLITE = {&SQL_SQLITE, open_connection, close_connection, is_usable, discover,
+                            run,         hold_snapshot};

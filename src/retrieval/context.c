@@ -1,9 +1,9 @@
 #include "retrieval/context.h"
 
+#include "base/terms.h"
 #include "base/text.h"
 #include "retrieval/rank.h"
 #include "retrieval/table_text.h"
-#include "retrieval/terms.h"
 #include "sql/printer.h"
 
 /* At a cautious three bytes to a token, these add up to about 4,000 tokens. */
@@ -18,25 +18,50 @@ enum { LARGEST_TABLE = SCHEMA_BYTES / 2, MOST_SAMPLED = 16, MOST_MISFITS = 8, MO
 static const double SAMPLING_SECONDS = 2;
 
 typedef struct {
+    const Column *column;
+    const ColumnValues *values;
+} Mention;
+
+typedef struct {
     const Request *request;
     Request sampling; /* with a deadline for all the samples together */
     Arena *arena;
     const char *question;
     StringList terms;
-    GString *mentions;
+    VEC(Mention) mentions;
 } Builder;
 
 static void note_mentions(Builder *builder, const Relation *relation, const ColumnValues *values)
 {
+    VEC_EACH (column, relation->columns)
+        if (values[column->index].mentioned.count)
+            VEC_PUSH(builder->arena, &builder->mentions, (Mention){column, &values[column->index]});
+}
+
+/* When the question spells out the city 'York', 'York Road Depot' would only mislead. */
+static bool is_outdone(const Builder *builder, const ColumnValues *values)
+{
+    VEC_EACH (other, builder->mentions)
+        VEC_EACH (whole, other.values->mentioned)
+            if (values->only_in_part && !other.values->only_in_part &&
+                strstr(values->mentioned.items[0], whole))
+                return true;
+    return false;
+}
+
+static void append_mentions(const Builder *builder, GString *text)
+{
     Arena *arena = builder->arena;
     const SqlDialect *dialect = builder->request->artifact->dialect;
-    VEC_EACH (column, relation->columns) {
-        const StringList *mentioned = &values[column->index].mentioned;
-        if (mentioned->count && builder->mentions->len < VALUE_BYTES)
+    size_t start = text->len;
+    VEC_EACH (mention, builder->mentions)
+        if (text->len - start < VALUE_BYTES && !is_outdone(builder, mention.values))
             g_string_append_printf(
-                builder->mentions, "- %s.%s: %s\n", sql_quote_relation(arena, dialect, relation),
-                sql_quote_name(arena, dialect, column->name), quoted_values(arena, mentioned));
-    }
+                text, "%s- %s.%s: %s\n",
+                text->len == start ? "Stored values that the question may mean:\n" : "",
+                sql_quote_relation(arena, dialect, mention.column->relation),
+                sql_quote_name(arena, dialect, mention.column->name),
+                quoted_values(arena, &mention.values->mentioned));
 }
 
 /* Takes relations in order while they fit, and writes them in the catalog's order, which is stable.
@@ -143,8 +168,7 @@ static void append_examples(const Builder *builder, GString *text)
 static Builder new_builder(const Request *request, const char *question)
 {
     Arena *arena = request->task.arena;
-    Builder builder = {
-        request, *request, arena, question, terms_of(arena, question), arena_string(arena)};
+    Builder builder = {request, *request, arena, question, terms_of(arena, question), {0}};
     builder.sampling.task = task_within(&request->task, SAMPLING_SECONDS);
     return builder;
 }
@@ -162,9 +186,7 @@ Context context_for_question(const Request *request, const char *question)
     append_definitions(&builder, stable);
     GString *specific = arena_string(builder.arena);
     append_examples(&builder, specific);
-    if (builder.mentions->len)
-        g_string_append_printf(specific, "Stored values that the question may mean:\n%s",
-                               builder.mentions->str);
+    append_mentions(&builder, specific);
     context.stable = stable->str;
     context.specific = specific->str;
     return context;

@@ -1,7 +1,7 @@
 #include "retrieval/rank.h"
 
+#include "base/terms.h"
 #include "base/text.h"
-#include "retrieval/terms.h"
 
 #include <math.h>
 #include <stdlib.h>

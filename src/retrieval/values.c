@@ -1,9 +1,9 @@
 #include "retrieval/values.h"
 
+#include "base/terms.h"
 #include "base/text.h"
 #include "query/personal.h"
 #include "query/query.h"
-#include "retrieval/terms.h"
 #include "sql/printer.h"
 
 #include <stdlib.h>
@@ -130,7 +130,9 @@ static void find_mentions(const Sampler *sampler, ColumnValues *found, const Str
             if (terms_contain(folded, sampler->clues.items[i]))
                 VEC_PUSH(scratch, &partial, value);
     }
-    if (found->mentioned.count == 0 && partial.count <= MOST_MENTIONED)
+    found->only_in_part =
+        !found->mentioned.count && partial.count && partial.count <= MOST_MENTIONED;
+    if (found->only_in_part)
         VEC_EACH (value, partial)
             mention(sampler, found, value);
 }

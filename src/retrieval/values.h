@@ -9,6 +9,7 @@ typedef struct {
     bool may_have_more;
     const char *example;  /* of a date that is stored as text or a number */
     StringList mentioned; /* values that the question seems to name */
+    bool only_in_part;    /* those merely share a word with it */
 } ColumnValues;
 
 /* One ColumnValues for each column of the relation. A sample that fails or is slow yields nothing,

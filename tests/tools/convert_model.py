@@ -1,10 +1,11 @@
-"""Convert a SmolLM2 chat model on the hub to GGUF, for machines that cannot fetch a ready one.
+"""Convert a SmolLM2 or SmolLM3 chat model on the hub to GGUF, for machines that cannot fetch a ready one.
 
 Usage: convert_model.py REPOSITORY OUTPUT.gguf
 """
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import gguf
@@ -16,8 +17,26 @@ from safetensors import safe_open
 QUANTIZATION = gguf.GGMLQuantizationType.Q8_0
 
 
+# llama.cpp's name for the way that each architecture's tokenizer splits text.
+SPLITTING = {"llama": "smollm", "smollm3": "smaug-bpe"}
+
+
+def read_text(repository: str, name: str) -> str:
+    return Path(hf_hub_download(repository, name)).read_text()
+
+
 def read_json(repository: str, name: str) -> dict:
-    return json.loads(Path(hf_hub_download(repository, name)).read_text())
+    return json.loads(read_text(repository, name))
+
+
+def read_tensors(repository: str, config: dict) -> Iterator[tuple[str, np.ndarray]]:
+    files = {"model.safetensors"}
+    if config["model_type"] == "smollm3":
+        files = set(read_json(repository, "model.safetensors.index.json")["weight_map"].values())
+    for file in sorted(files):
+        with safe_open(hf_hub_download(repository, file), "numpy") as tensors:
+            for name in tensors.keys():  # noqa: SIM118  (the handle is not iterable)
+                yield name, tensors.get_tensor(name).astype(np.float32)
 
 
 def write_shape(writer: gguf.GGUFWriter, config: dict) -> None:
@@ -34,12 +53,13 @@ def write_shape(writer: gguf.GGUFWriter, config: dict) -> None:
 
 def write_tokenizer(writer: gguf.GGUFWriter, repository: str, config: dict) -> None:
     tokenizer = read_json(repository, "tokenizer.json")
-    vocabulary = tokenizer["model"]["vocab"]
+    added = tokenizer["added_tokens"]
+    vocabulary = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(vocabulary, key=vocabulary.get)
-    control = {token["content"] for token in tokenizer["added_tokens"]}
+    control = {token["content"] for token in added if token["special"]}
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(SPLITTING[config["model_type"]])
     writer.add_token_list(tokens)
     writer.add_token_types(
         [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
@@ -48,7 +68,8 @@ def write_tokenizer(writer: gguf.GGUFWriter, repository: str, config: dict) -> N
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(read_json(repository, "tokenizer_config.json")["chat_template"])
+    template = read_json(repository, "tokenizer_config.json").get("chat_template")
+    writer.add_chat_template(template or read_text(repository, "chat_template.jinja"))
 
 
 def interleave_rotary_halves(weights: np.ndarray, heads: int) -> np.ndarray:
@@ -60,24 +81,22 @@ def interleave_rotary_halves(weights: np.ndarray, heads: int) -> np.ndarray:
 def write_weights(writer: gguf.GGUFWriter, repository: str, config: dict) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    with safe_open(hf_hub_download(repository, "model.safetensors"), "numpy") as tensors:
-        for name in tensors.keys():  # noqa: SIM118  (the handle is not iterable)
-            weights = tensors.get_tensor(name).astype(np.float32)
-            if heads := rotated.get(name.split(".")[-2]):
-                weights = interleave_rotary_halves(weights, heads)
-            target = names.get_name(name, try_suffixes=(".weight",))
-            if weights.ndim == 1:
-                writer.add_tensor(target, weights)
-            else:
-                packed = gguf.quants.quantize(weights, QUANTIZATION)
-                writer.add_tensor(target, packed, raw_dtype=QUANTIZATION)
+    for name, weights in read_tensors(repository, config):
+        heads = rotated.get(name.split(".")[-2])
+        ordered = interleave_rotary_halves(weights, heads) if heads else weights
+        target = names.get_name(name, try_suffixes=(".weight",))
+        if ordered.ndim == 1:
+            writer.add_tensor(target, ordered)
+        else:
+            packed = gguf.quants.quantize(ordered, QUANTIZATION)
+            writer.add_tensor(target, packed, raw_dtype=QUANTIZATION)
 
 
 def convert(repository: str, output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     unfinished = output.with_suffix(".part")
     config = read_json(repository, "config.json")
-    writer = gguf.GGUFWriter(unfinished, "llama")
+    writer = gguf.GGUFWriter(unfinished, config["model_type"])
     writer.add_name(repository)
     write_shape(writer, config)
     write_tokenizer(writer, repository, config)

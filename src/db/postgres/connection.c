@@ -85,5 +85,10 @@ static bool is_usable(void *opaque)
     return !connection->spoilt && PQtransactionStatus(connection->link) == PQTRANS_IDLE;
 }
 
-const DbDriver querent_postgres = {&SQL_POSTGRES, open_connection, close_connection,
-                                   is_usable,     pg_discover,     pg_run};
+static void hold_snapshot(void *connection)
+{
+    ((PgConnection *)connection)->holds_snapshot = true;
+}
+
+const DbDriver querent_postgres = {&SQL_POSTGRES, open_connection, close_connection, is_usable,
+                                   pg_discover,   pg_run,          hold_snapshot};

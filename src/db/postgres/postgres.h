@@ -15,6 +15,7 @@ typedef struct {
     PGconn *link;
     const DbTarget *target;
     bool spoilt; /* left in a state that the next query must not inherit */
+    bool holds_snapshot;
 } PgConnection;
 
 /* Waits until the socket is ready for `events`. Returns false if the task should stop first. */

@@ -2,7 +2,8 @@
  *
  *   BEGIN READ ONLY | settings | the query | sync | ROLLBACK | sync
  *
- * The settings are local to the transaction, so they hold behind a connection pooler too. */
+ * The settings are local to the transaction, so they hold behind a connection pooler too.
+ * Under a snapshot the transaction stays open, and each query gets a savepoint in its place. */
 #include "db/postgres/postgres.h"
 
 #include "base/calendar.h"
@@ -11,7 +12,7 @@
 #include <poll.h>
 #include <stdlib.h>
 
-enum { LOCK_TIMEOUT_MS = 5000, WIND_DOWN_S = 2, STATEMENTS_BEFORE_QUERY = 2, SYNCS = 2 };
+enum { LOCK_TIMEOUT_MS = 5000, WIND_DOWN_S = 2, SYNCS = 2 };
 
 static const char SETTINGS[] =
     "SELECT pg_catalog.set_config('statement_timeout', $1, true),"
@@ -48,6 +49,7 @@ typedef struct {
     Cell *cells;
     bool begun;
     unsigned syncs_left;
+    int statements_before_query;
 } Fetch;
 
 static TypeKind kind_of(Oid oid)
@@ -205,10 +207,18 @@ static bool send_pipeline(Fetch *fetch, const char *sql, const Task *task)
     const char *settings[] = {arena_printf(fetch->arena, "%d", timeout),
                               arena_printf(fetch->arena, "%d", LOCK_TIMEOUT_MS),
                               fetch->connection->target->zone};
-    return send_statement(link, "BEGIN READ ONLY", 0, NULL) &&
+    bool holds = fetch->connection->holds_snapshot;
+    bool begins = !holds || PQtransactionStatus(link) == PQTRANS_IDLE;
+    fetch->statements_before_query = begins + holds + 1;
+    return (!begins || send_statement(link,
+                                      holds ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+                                            : "BEGIN READ ONLY",
+                                      0, NULL)) &&
+           (!holds || send_statement(link, "SAVEPOINT query", 0, NULL)) &&
            send_statement(link, SETTINGS, G_N_ELEMENTS(settings), settings) &&
            send_statement(link, sql, 0, NULL) && PQpipelineSync(link) &&
-           send_statement(link, "ROLLBACK", 0, NULL) && PQpipelineSync(link);
+           send_statement(link, holds ? "ROLLBACK TO query" : "ROLLBACK", 0, NULL) &&
+           PQpipelineSync(link);
 }
 
 bool pg_run(void *connection, const char *sql, RowSink *sink, const Task *task, Error *error)
@@ -220,8 +230,8 @@ bool pg_run(void *connection, const char *sql, RowSink *sink, const Task *task, 
         return pg_fail_connection(connection, "lost the connection to", error);
     }
     SinkVerdict verdict = SINK_MORE;
-    for (int i = 0; i <= STATEMENTS_BEFORE_QUERY && verdict == SINK_MORE; i++)
-        verdict = read_statement(&fetch, i == STATEMENTS_BEFORE_QUERY, task, error);
+    for (int i = 0; i <= fetch.statements_before_query && verdict == SINK_MORE; i++)
+        verdict = read_statement(&fetch, i == fetch.statements_before_query, task, error);
     bool has_ended =
         verdict == SINK_MORE || (verdict == SINK_FAILED && error->code == ERROR_DATABASE);
     wind_down(&fetch, !has_ended);

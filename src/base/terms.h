@@ -14,3 +14,6 @@ StringList terms_of(Arena *arena, const char *text);
 /* Whether `phrase` stands in `text` as whole words, perhaps with a plural ending. Both are folded.
  */
 bool terms_contain(const char *text, const char *phrase);
+
+/* The whole number that a word is, in digits or in English up to twenty; otherwise -1. */
+int64_t terms_number(const char *word);

@@ -1,4 +1,4 @@
-#include "retrieval/terms.h"
+#include "base/terms.h"
 
 #include "base/text.h"
 
@@ -53,4 +53,17 @@ bool terms_contain(const char *text, const char *phrase)
             return true;
     }
     return false;
+}
+
+int64_t terms_number(const char *word)
+{
+    static const char *const names[] = {
+        "zero",     "one",     "two",     "three",     "four",     "five",     "six",
+        "seven",    "eight",   "nine",    "ten",       "eleven",   "twelve",   "thirteen",
+        "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (text_equal(word, names[i]))
+            return (int64_t)i;
+    guint64 number = 0;
+    return g_ascii_string_to_unsigned(word, 10, 0, INT32_MAX, &number, NULL) ? (int64_t)number : -1;
 }
