@@ -119,6 +119,15 @@ def report_grades(answers: list[dict], least: int) -> None:
         print(f"| {name} | {len(band)} | {share(sum(not a['right'] for a in band), len(band))} |")
 
 
+def report_thresholds(runs: dict[str, list[dict]]) -> None:
+    thresholds = (0, 30, 60, 95)
+    print()
+    print_row("`--min-confidence`", *runs)
+    print("|---" * (len(runs) + 1) + "|")
+    for least in thresholds:
+        print_row(least, *(outcome(answers, least) for answers in runs.values()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -148,6 +157,9 @@ def main() -> None:
     report_grades(
         [a for group in (alone, paired) for answers in group.values() for a in answers], least
     )
+    first = PAIRS[0][0]
+    tuned = {f"With `{pair.split()[1]}`": paired[pair] for pair in list(paired)[:2]}
+    report_thresholds({f"`{first}` alone": alone[first]} | tuned)
     if arguments.log:
         arguments.log.write_text(json.dumps(alone | paired))
 
