@@ -89,6 +89,10 @@ JOINED = "FROM orders o JOIN order_items i ON i.order_id = o.id"
         ("date_boundary", "SELECT id FROM orders WHERE ordered_at <= CURRENT_DATE"),
         ("join_key", "SELECT name FROM employees WHERE id IN (SELECT customer_id FROM orders)"),
         ("fan_out", f"SELECT SUM(DISTINCT o.shipping_fee) {JOINED}"),
+        (
+            "fan_out",
+            "SELECT SUM(o.total_amount - COALESCE(p.amount, 0)) FROM orders o LEFT JOIN payments p ON p.order_id = o.id",
+        ),
         ("text_number", "SELECT RANK() OVER (ORDER BY stock_level) FROM products"),
     ],
 )
@@ -103,6 +107,7 @@ def test_other_forms_of_each_fault(engine, check, sql):
     [
         "SELECT id / 100 * 100, (id + 2) / 3, FLOOR(id / 7), id * 2 / 2 FROM orders",
         "SELECT id / 100, COUNT(*) FROM orders GROUP BY 1",
+        "SELECT SUM(i.unit_price - p.unit_cost) FROM order_items i JOIN products p ON p.id = i.product_id",
         "SELECT id / 60, id % 60 FROM orders",
         "SELECT CASE WHEN COUNT(o.id) = 0 THEN 0 ELSE COUNT(*) END FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
         "SELECT c.id, COUNT(c.id) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id",

@@ -258,6 +258,22 @@ def test_second_model_checks_the_first_but_never_replaces_it(ask, model):
             "Total paid?",
             "SELECT SUM(amount) FROM payments p JOIN orders o ON o.id = p.order_id",
         ),
+        (
+            "needless_join",
+            "How many orders are from the web?",
+            "SELECT COUNT(*) FROM orders o JOIN employees e ON e.id = o.employee_id WHERE channel = 'web'",
+        ),
+        (None, "Which customers were flagged?", f"SELECT DISTINCT c.id {TAGGED}"),
+        (
+            None,
+            "Which customers had orders that were not from the web?",
+            "SELECT DISTINCT customer_id FROM orders WHERE channel <> 'web'",
+        ),
+        (
+            "counted_thing",
+            "How many customers used the app?",
+            "SELECT COUNT(customer_id) FROM orders WHERE channel = 'app'",
+        ),
         ("counted_thing", "How many gold customers have ordered?", f"SELECT COUNT(*) {BUYERS}"),
         (None, "How many orders did gold customers place?", f"SELECT COUNT(*) {BUYERS}"),
         (None, "How many gold customer orders are there?", f"SELECT COUNT(*) {BUYERS}"),
@@ -297,6 +313,34 @@ def test_paths_are_compared_on_one_snapshot_while_rows_arrive(postgres, model):
         answered.set()
         writer.join()
     assert answer["grade"] == "checked"
+
+
+def test_figure_that_one_path_left_out_is_given_unchecked(ask):
+    answer = ask(
+        "SELECT DISTINCT channel FROM orders",
+        BY_CHANNEL.format("COUNT(*)"),
+        question="How many orders in each channel?",
+    )
+    assert (len(answer["columns"]), answer["grade"]) == (2, "unchecked")
+
+
+def test_rankings_by_different_things_disagree(ask):
+    by = "SELECT name FROM products ORDER BY {}, id"
+    assert (
+        ask(by.format("barcode"), by.format("price"), question="Products ranked by price")["status"]
+        == "clarify"
+    )
+    assert (
+        ask(by.format("barcode"), by.format("price"), question="All products")["grade"] == "checked"
+    )
+
+
+def test_tie_breakers_do_not_disagree(ask):
+    dearest = "SELECT name FROM products ORDER BY price DESC, id {} LIMIT 1"
+    assert (
+        ask(dearest.format("ASC"), dearest.format("DESC"), question="Dearest?")["grade"]
+        == "checked"
+    )
 
 
 def test_sum_of_reals_is_widened(postgres, model):

@@ -210,31 +210,34 @@ static bool are_alike(const SqlExpr *a, const SqlExpr *b)
     return a->kind == b->kind && sql_origin(a, NULL) == sql_origin(b, NULL);
 }
 
-/* Order is part of the answer only when the two sort opposite ways by the same thing. */
-static bool agree(Candidate a, Candidate b)
+/* Order is part of the answer when the two sort opposite ways by the same thing; or by different
+ * things, if an order was asked for. */
+static bool agree(Candidate a, Candidate b, bool order_was_asked)
 {
     const SqlOrder *one = &a.statement->tree->order_by;
     const SqlOrder *other = &b.statement->tree->order_by;
+    if (!one->count || !other->count)
+        return same_rows(a, b, false);
     return same_rows(a, b,
-                     one->count && other->count &&
-                         one->items[0].descending != other->items[0].descending &&
-                         are_alike(one->items[0].expr, other->items[0].expr));
+                     are_alike(one->items[0].expr, other->items[0].expr)
+                         ? one->items[0].descending != other->items[0].descending
+                         : order_was_asked);
 }
 
 /* Either may have broken a tie at its LIMIT in its own way, or have kept every row that ties. */
 static bool agree_but_for_ties(const Request *request, Candidate a, Candidate b)
 {
     ResultSet tied[2];
-    bool has_cut[] = {check_fetch_with_ties(&tied[0], request, a.statement),
-                      check_fetch_with_ties(&tied[1], request, b.statement)};
+    bool has_cut[] = {check_fetch_with_ties(&tied[0], request, a.statement, 1),
+                      check_fetch_with_ties(&tied[1], request, b.statement, 1)};
     return (has_cut[0] || has_cut[1]) &&
            same_rows((Candidate){a.statement, has_cut[0] ? &tied[0] : a.result},
                      (Candidate){b.statement, has_cut[1] ? &tied[1] : b.result}, false);
 }
 
-Agreement compare_candidates(const Request *request, Candidate a, Candidate b)
+Agreement compare_candidates(const Request *request, Candidate a, Candidate b, bool order_was_asked)
 {
-    if (text_equal(a.statement->sql, b.statement->sql) || agree(a, b))
+    if (text_equal(a.statement->sql, b.statement->sql) || agree(a, b, order_was_asked))
         return AGREEMENT_SAME;
     Error ignored;
     g_autoptr(Database) snapshot = database_snapshot(request->database, &request->task, &ignored);
@@ -250,5 +253,6 @@ Agreement compare_candidates(const Request *request, Candidate a, Candidate b)
         return AGREEMENT_UNPROVEN;
     a.result = &again[0];
     b.result = &again[1];
-    return agree(a, b) || agree_but_for_ties(&wider, a, b) ? AGREEMENT_SAME : AGREEMENT_DIFFERENT;
+    return agree(a, b, order_was_asked) || agree_but_for_ties(&wider, a, b) ? AGREEMENT_SAME
+                                                                            : AGREEMENT_DIFFERENT;
 }

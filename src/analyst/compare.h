@@ -16,4 +16,5 @@ typedef struct {
 
 /* Before it says that they differ, it runs both again on one snapshot, in case the data changed
  * between them or a cap hid the rest. Two results that are still capped prove nothing. */
-Agreement compare_candidates(const Request *request, Candidate a, Candidate b);
+Agreement compare_candidates(const Request *request, Candidate a, Candidate b,
+                             bool order_was_asked);

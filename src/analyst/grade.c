@@ -15,6 +15,7 @@ static const struct {
     [SUPPORT_SINGLE_PATH] = {72, false, "only one path was tried"},
     [SUPPORT_NO_SECOND] = {72, false, "the second path could not run"},
     [SUPPORT_UNCOMPARED] = {72, false, "the two paths' results were too large to compare"},
+    [SUPPORT_PARTLY_COMPARED] = {72, false, "the two paths agreed, but only one had every figure"},
     [SUPPORT_CONTESTED] = {55, false, "only one of the two paths found a query"},
 };
 

@@ -61,39 +61,81 @@ static void offer_readings(Answer *answer, const Request *request, const Attempt
         VEC_PUSH(request->task.arena, &answer->choices, (Choice){.reading = reading});
 }
 
-static size_t doubts_about(const Attempt *attempt)
+static bool asks_for_order(Arena *arena, const char *question)
 {
-    size_t doubts = attempt->repairs;
+    return text_has_word(arena, question,
+                         "rank ranked ranking sort sorted alphabetical alphabetically ascending "
+                         "descending") ||
+           strstr(question, "ordered by") || strstr(question, "order of");
+}
+
+static size_t doubts_about(const Attempt *attempt, bool order_was_asked)
+{
+    size_t doubts =
+        attempt->repairs + (order_was_asked && !attempt->statement.tree->order_by.count);
     VEC_EACH (finding, attempt->checked.findings)
         doubts += finding.severity == SEVERITY_WARNING;
     return doubts;
 }
 
+static size_t aggregates_shown(const Attempt *attempt)
+{
+    size_t count = 0;
+    VEC_EACH (field, attempt->statement.tree->fields)
+        count += field->expr && field->expr->call && field->expr->call->aggregates;
+    return count;
+}
+
+/* Whether what only the wider result has is likely to be part of what was asked. */
+static bool lacks_a_figure(const Attempt *narrow, const Attempt *wide, const char *question)
+{
+    bool wants_figures = aggregates_shown(narrow) > 0 && strstr(question, " and ");
+    VEC_EACH (finding, narrow->checked.findings)
+        wants_figures |= text_equal(finding.check, "result_shape");
+    return wants_figures && aggregates_shown(wide) > aggregates_shown(narrow);
+}
+
+/* Only the columns that both have were compared, so the narrower result is the one to give. */
+static void take_agreed(Answer *answer, Arena *arena, const Attempt *first, const Attempt *second,
+                        Support support)
+{
+    bool ordered = asks_for_order(arena, answer->question);
+    size_t widths[] = {first->checked.result.columns.count, second->checked.result.columns.count};
+    bool second_is_better = widths[0] == widths[1]
+                                ? doubts_about(second, ordered) < doubts_about(first, ordered)
+                                : widths[1] < widths[0];
+    const Attempt *better = second_is_better ? second : first;
+    const Attempt *other = second_is_better ? first : second;
+    if (widths[0] != widths[1] && lacks_a_figure(better, other, answer->question))
+        take(answer, arena, other, SUPPORT_PARTLY_COMPARED);
+    else
+        take(answer, arena, better, support);
+}
+
 static void reconcile(Answer *answer, const Request *request, const Inquiry *inquiry,
                       const Attempt *first, const Attempt *second)
 {
+    Arena *arena = request->task.arena;
     task_report(&request->task, (Progress){.text = "Comparing the two paths"});
     Agreement agreement =
         compare_candidates(request, (Candidate){&first->statement, &first->checked.result},
-                           (Candidate){&second->statement, &second->checked.result});
-    if (agreement == AGREEMENT_DIFFERENT) {
-        answer->status = STATUS_CLARIFY;
-        VEC_PUSH(request->task.arena, &answer->reasons, "the two paths gave different results");
-        offer_query(answer, request, first);
-        offer_query(answer, request, second);
-        return;
-    }
+                           (Candidate){&second->statement, &second->checked.result},
+                           asks_for_order(arena, answer->question));
     bool has_two_models =
         inquiry->second_llm && !text_equal(llm_name(inquiry->llm), llm_name(inquiry->second_llm));
-    Support support = agreement == AGREEMENT_UNPROVEN ? SUPPORT_UNCOMPARED
-                      : has_two_models                ? SUPPORT_TWO_MODELS
-                                                      : SUPPORT_ONE_MODEL;
-    /* Only the columns that both have were compared, so the narrower result is the one to give. */
-    size_t widths[] = {first->checked.result.columns.count, second->checked.result.columns.count};
-    bool second_is_better = agreement == AGREEMENT_SAME &&
-                            (widths[0] == widths[1] ? doubts_about(second) < doubts_about(first)
-                                                    : widths[1] < widths[0]);
-    take(answer, request->task.arena, second_is_better ? second : first, support);
+    switch (agreement) {
+    case AGREEMENT_SAME:
+        take_agreed(answer, arena, first, second,
+                    has_two_models ? SUPPORT_TWO_MODELS : SUPPORT_ONE_MODEL);
+        break;
+    case AGREEMENT_UNPROVEN: take(answer, arena, first, SUPPORT_UNCOMPARED); break;
+    case AGREEMENT_DIFFERENT:
+        answer->status = STATUS_CLARIFY;
+        VEC_PUSH(arena, &answer->reasons, "the two paths gave different results");
+        offer_query(answer, request, first);
+        offer_query(answer, request, second);
+        break;
+    }
 }
 
 /* As opposed to a model that took the question up, and declined or wrote no query that stood. */

@@ -18,6 +18,8 @@ typedef struct {
 bool check_and_fetch(CheckedResult *out, const Request *request, const Statement *statement,
                      const char *question, Error *error);
 
-/* The rows of a query that ends in ORDER BY and LIMIT, together with all that tie with its last.
+/* The rows of a query that ends in ORDER BY and LIMIT, together with all that tie with its last
+ * on the first `keys` of those that it sorts by.
  * False if the query is not of that kind, or they could not be had. */
-bool check_fetch_with_ties(ResultSet *out, const Request *request, const Statement *statement);
+bool check_fetch_with_ties(ResultSet *out, const Request *request, const Statement *statement,
+                           size_t keys);

@@ -1,6 +1,5 @@
 #include "check/checker.h"
 
-#include "base/terms.h"
 #include "sql/walk.h"
 
 #include <stdarg.h>
@@ -56,17 +55,6 @@ const char *source_label(const SqlSource *source)
 bool question_has(const Checker *checker, const char *words)
 {
     return text_has_word(checker->arena, checker->question, words);
-}
-
-bool question_names(const Checker *checker, const char *name)
-{
-    StringList asked = terms_of(checker->arena, checker->question);
-    StringList named = terms_of(checker->arena, name);
-    VEC_EACH (term, named)
-        VEC_EACH (word, asked)
-            if (text_equal(word, term) || (strlen(word) > 3 && strstr(term, word)))
-                return true;
-    return false;
 }
 
 static SqlWalk stop_at_variable(SqlExpr *expr, G_GNUC_UNUSED void *payload)

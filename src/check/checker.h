@@ -86,9 +86,6 @@ const char *source_label(const SqlSource *source);
 /* Whether there is a question, and it has any of the space-separated words. */
 bool question_has(const Checker *checker, const char *words);
 
-/* Whether a word of the question is one of the words of `name`, give or take an ending. */
-bool question_names(const Checker *checker, const char *name);
-
 /* Whether the expression reads no column, and so is the same in every row. */
 bool is_constant(const SqlExpr *expr);
 

@@ -221,8 +221,9 @@ static void add_columns(const Checker *checker, StringList *items, StringList *n
 }
 
 /* How many times each row is counted on average, if any is counted more than once; or else NULL. */
-static const Value *probe_repeats(Checker *checker, const SqlExpr *call, const Origin *origin,
-                                  const SqlExprList *groups, const char *limit)
+static const Value *probe_repeats(Checker *checker, const SqlExpr *call, const SqlExpr *value,
+                                  const Origin *origin, const SqlExprList *groups,
+                                  const char *limit)
 {
     Arena *arena = checker->arena;
     SqlQuery copy = *origin->select;
@@ -233,7 +234,6 @@ static const Value *probe_repeats(Checker *checker, const SqlExpr *call, const O
     const char *group_by =
         keys.count ? say(checker, " GROUP BY %s", text_join(arena, &keys, ", ")) : "";
     add_columns(checker, &items, &keys, &copy, &identities);
-    const SqlExpr *value = call->args.items[0];
     bool is_count = sql_is_call(call, "count");
     const char *counted = say(
         checker, "%s %s%s%s", part(checker, &copy, value),
@@ -260,12 +260,14 @@ static bool is_large(const Origin *origin)
     return origin->inner && is_large(origin->inner);
 }
 
-/* A price is often meant to be added once for each time that its thing was sold. */
+/* A price is often meant to be added once for each time that its thing was sold; and counting a
+ * column that may be NULL is a way to count the joined rows that have it. */
 static bool may_be_meant(const Checker *checker, const SqlExpr *call)
 {
     const Column *column = sql_origin(call->args.items[0], NULL);
-    return !sql_is_call(call, "count") && column &&
-           text_has_word(checker->arena, column->name, "price cost rate weight");
+    if (column && sql_is_call(call, "count"))
+        return column->nullable && !columns_include(&column->relation->primary_key, column);
+    return column && text_has_word(checker->arena, column->name, "price cost rate weight");
 }
 
 /* The usual false mend: it also drops different rows that happen to have the same value. */
@@ -291,31 +293,27 @@ static void check_distinct_sum(Checker *checker, const Site *site)
                shown(checker, site->expr), source_label(value->field->source));
 }
 
-void check_fan_out(Checker *checker, const Site *site)
+/* Returns whether `value`, which is what the site adds up or one term of that, is repeated. */
+static bool check_value(Checker *checker, const Site *site, SqlExpr *value)
 {
     const SqlExpr *expr = site->expr;
     const SqlQuery *select = site->select;
-    if (sql_is_call(expr, "sum avg") && expr->call->distinct && expr->call->aggregates)
-        check_distinct_sum(checker, site);
-    if (!sql_is_call(
-            expr, "sum total avg count stddev stddev_samp stddev_pop variance var_samp var_pop") ||
-        expr->call->distinct || expr->args.count != 1 || (expr->call->over && select->aggregated))
-        return;
     const SqlWindow *window = expr->call->over;
     const SqlExprList *groups = !window        ? &select->group_by
                                 : window->base ? &window->base->partition_by
                                                : &window->partition_by;
-    const Origin *origin = trace(checker, select, &expr->args, 0);
+    const Origin *origin = trace(checker, select, &(SqlExprList){&value, 1, 1}, 0);
     const SqlSource *multiplier =
         origin->sources.count ? find_multiplier(checker, origin, groups) : NULL;
     if (!multiplier)
-        return;
-    const Value *sampled = is_large(origin) ? probe_repeats(checker, expr, origin, groups,
+        return false;
+    const Value *sampled = is_large(origin) ? probe_repeats(checker, expr, value, origin, groups,
                                                             say(checker, " LIMIT %d", HEAD_ROWS))
                                             : NULL;
-    const Value *repeats = sampled ? sampled : probe_repeats(checker, expr, origin, groups, "");
+    const Value *repeats =
+        sampled ? sampled : probe_repeats(checker, expr, value, origin, groups, "");
     if (!repeats)
-        return;
+        return false;
     while (origin->inner)
         origin = origin->inner;
     double times = value_to_double(repeats);
@@ -331,4 +329,34 @@ void check_fan_out(Checker *checker, const Site *site)
            : times < 1.1 ? 2
                          : 1,
            times, source_label(multiplier));
+    return true;
+}
+
+/* In SUM(invoice.amount - payment.amount) each row is new, yet the invoice's part of it repeats. */
+static void check_amounts_within(Checker *checker, const Site *site, SqlExpr *term)
+{
+    const Column *column = sql_origin(term, NULL);
+    if (column && text_has_word(checker->arena, column->name,
+                                "amount total balance due budget salary revenue"))
+        check_value(checker, site, term);
+    if (sql_is_op(term, OP_ADD) || sql_is_op(term, OP_SUBTRACT) ||
+        sql_is_call(term, "coalesce ifnull"))
+        VEC_EACH (operand, term->args)
+            check_amounts_within(checker, site, operand);
+}
+
+void check_fan_out(Checker *checker, const Site *site)
+{
+    const SqlExpr *expr = site->expr;
+    if (sql_is_call(expr, "sum avg") && expr->call->distinct && expr->call->aggregates)
+        check_distinct_sum(checker, site);
+    if (!sql_is_call(
+            expr, "sum total avg count stddev stddev_samp stddev_pop variance var_samp var_pop") ||
+        expr->call->distinct || expr->args.count != 1 ||
+        (expr->call->over && site->select->aggregated))
+        return;
+    SqlExpr *value = expr->args.items[0];
+    if (!check_value(checker, site, value) && sql_is_call(expr, "sum total") &&
+        sources_read(checker, site->select, value).count > 1)
+        check_amounts_within(checker, site, value);
 }

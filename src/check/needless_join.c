@@ -29,33 +29,55 @@ static bool find_only_link(Link *out, const Checker *checker, const SqlQuery *se
     return out->own->field->column && out->other->field->column;
 }
 
-/* Counting the joined rows counts the source's own, which is a use of it. */
-static SqlWalk stop_at_use(SqlExpr *expr, void *link)
+typedef struct {
+    Link link;
+    bool repeats_rows; /* so that to count the joined rows is to count its own */
+    StringList strings;
+    Arena *arena;
+} Usage;
+
+static SqlWalk stop_at_use(SqlExpr *expr, void *payload)
 {
-    const SqlField *own = ((const Link *)link)->own->field;
+    Usage *usage = payload;
+    const SqlField *own = usage->link.own->field;
+    if (expr->kind == EXPR_STRING || expr->kind == EXPR_NUMBER)
+        VEC_PUSH(usage->arena, &usage->strings, expr->text);
     bool reads = (expr->field && expr->field->source == own->source && expr->field != own) ||
                  expr->whole_row == own->source || expr->kind == EXPR_STAR;
-    bool counts = sql_is_call(expr, "count") && !expr->call->distinct;
-    return reads || counts ? WALK_STOP : WALK_CONTINUE;
+    return reads || (usage->repeats_rows && sql_is_call(expr, "count") && !expr->call->distinct)
+               ? WALK_STOP
+               : WALK_CONTINUE;
 }
 
-/* Its name has a word that the question has, and that its partner's name does not account for. */
-static bool is_spoken_of(const Checker *checker, const Relation *relation, const Relation *partner)
+/* Any word left over, such as "prescribed" or "staffed", may be what the join is there for. */
+static bool is_explained_without(const Checker *checker, const SqlQuery *select,
+                                 const SqlSource *source, StringList names)
 {
-    StringList words = text_words(checker->arena, relation->name);
-    StringList shared = terms_of(checker->arena, partner->name);
-    VEC_EACH (alias, relation->aliases)
-        VEC_PUSH(checker->arena, &words, alias);
-    VEC_EACH (column, relation->columns)
-        VEC_PUSH(checker->arena, &words, column->name);
-    VEC_EACH (column, partner->columns)
-        VEC_PUSH(checker->arena, &shared, column->name);
-    StringList own = terms_of(checker->arena, text_join(checker->arena, &words, " "));
-    shared = terms_of(checker->arena, text_join(checker->arena, &shared, " "));
-    VEC_EACH (term, own)
-        if (!text_list_has(&shared, term) && question_names(checker, term))
-            return true;
-    return false;
+    Arena *arena = checker->arena;
+    VEC_PUSH(arena, &names,
+             "largest smallest highest lowest biggest maximum minimum sum mean different distinct");
+    VEC_EACH (other, select->sources) {
+        if (other == source)
+            continue;
+        VEC_PUSH(arena, &names, source_label(other));
+        VEC_EACH (field, other->fields)
+            VEC_PUSH(arena, &names, field->name);
+    }
+    StringList known = terms_of(arena, text_join(arena, &names, " "));
+    StringList asked = terms_of(arena, checker->question);
+    VEC_EACH (term, asked)
+        if (!text_list_has(&known, term))
+            return false;
+    return !question_has(checker, "have has had with any");
+}
+
+static bool may_repeat_rows(const Checker *checker, const SqlQuery *select, const SqlSource *source)
+{
+    SqlFixed *fixed = sql_fixed_new(checker->arena, select);
+    VEC_EACH (other, select->sources)
+        if (other != source)
+            sql_fix_source(fixed, other);
+    return !sql_source_is_fixed(fixed, source);
 }
 
 void check_needless_join(Checker *checker, const SqlQuery *select)
@@ -63,14 +85,16 @@ void check_needless_join(Checker *checker, const SqlQuery *select)
     if (!checker->question || select != checker->root)
         return;
     VEC_EACH (source, select->sources) {
-        Link link;
+        Usage usage = {.arena = checker->arena};
         if (!source->relation || source->optional ||
-            !find_only_link(&link, checker, select, source) ||
-            !sql_walk_clauses((SqlQuery *)select, &(SqlVisitor){stop_at_use, NULL, &link}))
+            !find_only_link(&usage.link, checker, select, source))
             continue;
-        const Column *own = link.own->field->column;
-        const Column *other = link.other->field->column;
-        if (is_spoken_of(checker, own->relation, other->relation))
+        const Column *own = usage.link.own->field->column;
+        const Column *other = usage.link.other->field->column;
+        usage.repeats_rows = may_repeat_rows(checker, select, source);
+        if (own->relation == other->relation ||
+            !sql_walk_clauses((SqlQuery *)select, &(SqlVisitor){stop_at_use, NULL, &usage}) ||
+            !is_explained_without(checker, select, source, usage.strings))
             continue;
         const ResultSet *dropped =
             probe_rows(checker, 1,

@@ -67,7 +67,8 @@ static bool has_cut(int64_t *limit, const SqlQuery *select)
            sql_integer_value(limit, select->limit);
 }
 
-bool check_fetch_with_ties(ResultSet *out, const Request *request, const Statement *statement)
+bool check_fetch_with_ties(ResultSet *out, const Request *request, const Statement *statement,
+                           size_t keys)
 {
     const SqlQuery *select = statement->tree;
     Checker *checker = &(Checker){
@@ -82,13 +83,14 @@ bool check_fetch_with_ties(ResultSet *out, const Request *request, const Stateme
         VEC_PUSH(checker->arena, &items,
                  say(checker, "%s AS c%zu", part(checker, select, field->expr), field->index));
     }
-    const char *sql =
-        say(checker,
-            "SELECT %s FROM (SELECT %s, RANK() OVER (ORDER BY %s) AS place %s) AS ranked WHERE "
-            "place <= %" G_GINT64_FORMAT,
-            text_join(checker->arena, &names, ", "), text_join(checker->arena, &items, ", "),
-            sql_part_order(checker->arena, checker->dialect, select, &select->order_by),
-            part_body(checker, select), limit);
+    const char *sql = say(
+        checker,
+        "SELECT %s FROM (SELECT %s, RANK() OVER (ORDER BY %s) AS place %s) AS ranked WHERE "
+        "place <= %" G_GINT64_FORMAT,
+        text_join(checker->arena, &names, ", "), text_join(checker->arena, &items, ", "),
+        sql_part_order(checker->arena, checker->dialect, select,
+                       &(SqlOrder){select->order_by.items, MIN(keys, select->order_by.count), 0}),
+        part_body(checker, select), limit);
     Request bounded = *request;
     bounded.task = task_within(&request->task, TIE_SECONDS);
     bounded.policy.max_rows = (size_t)CLAMP(limit, 0, INT32_MAX) + MOST_TIED;
@@ -108,7 +110,8 @@ static void check_tie(Checker *checker, const Statement *statement, const Result
     VEC_EACH (term, select->order_by)
         sql_fix_expr(fixed, term.expr);
     ResultSet tied;
-    if (!sql_row_is_fixed(fixed) && check_fetch_with_ties(&tied, checker->request, statement) &&
+    if (!sql_row_is_fixed(fixed) &&
+        check_fetch_with_ties(&tied, checker->request, statement, SIZE_MAX) &&
         tied.rows.count > result->rows.count)
         report(checker, SEVERITY_NOTE, "Add a tie-breaker to ORDER BY, or show all that tie.",
                "%s%s that LIMIT cut off tie%s with the last one shown",

@@ -2,6 +2,8 @@
  * checks know English only, and can be mistaken, so they never give more than a warning. */
 #include "check/probe.h"
 
+#include "base/terms.h"
+
 static const Column *readable_origin(const SqlExpr *expr)
 {
     const Column *column = sql_origin(expr, NULL);
@@ -77,6 +79,21 @@ static const Site *whole_condition(const Checker *checker, const Site *site)
                : NULL;
 }
 
+/* Whether the question says "no" or "not" before it names the detail's table. In "customers with
+ * orders that were not shipped" it is the orders that are negated, not the having of them. */
+static bool negates_having(const Checker *checker, const SqlExpr *detail)
+{
+    StringList words = text_words(checker->arena, checker->question);
+    StringList table = terms_of(checker->arena, source_label(detail->field->source));
+    VEC_EACH (word, words) {
+        if (text_in_words(word, "no not never without none t"))
+            return !question_has(checker, "counting excluding");
+        if (table.count == 1 && text_equal(terms_stem(checker->arena, word), table.items[0]))
+            return false;
+    }
+    return false;
+}
+
 /* "Customers with no refund for lateness" is not "customers with a refund for something else". */
 void check_negated_detail(Checker *checker, const Site *site)
 {
@@ -84,7 +101,7 @@ void check_negated_detail(Checker *checker, const Site *site)
     const Site *whole = sql_is_op(expr, OP_NOT_EQUAL) && sql_is_literal(expr->args.items[1])
                             ? whole_condition(checker, site)
                             : NULL;
-    const char *owners = whole && question_has(checker, "no not never without none t")
+    const char *owners = whole && negates_having(checker, expr->args.items[0])
                              ? owners_of(checker, site->select, expr->args.items[0])
                              : NULL;
     if (!owners)
