@@ -1,6 +1,8 @@
 #include "analyst/analyst.h"
 
+#include "analyst/approved.h"
 #include "analyst/choices.h"
+#include "analyst/conversation.h"
 #include "analyst/grade.h"
 #include "analyst/paths.h"
 #include "check/check.h"
@@ -65,11 +67,25 @@ static bool ask(Answer *answer, const Request *unbounded, const Inquiry *inquiry
         return run_checked(answer, unbounded, choice.sql, SUPPORT_CHOSEN, error);
     }
     answer->question = choice.reading;
+    Background background = {0};
+    Approvals approvals;
+    if ((inquiry->conversation &&
+         !conversation_recall(&background.earlier, unbounded, inquiry->store, inquiry->conversation,
+                              error)) ||
+        !approvals_for(&approvals, unbounded, inquiry->store, answer->question, error))
+        return false;
+    background.examples = approvals.examples;
+    if (approvals.sql && !background.earlier.count) {
+        answer->route = ROUTE_APPROVED;
+        bool ran = run_checked(answer, unbounded, approvals.sql, SUPPORT_APPROVED, error);
+        VEC_PUSH(unbounded->task.arena, &answer->reasons, approvals.approver);
+        return ran;
+    }
     if (!check_model(inquiry, &unbounded->task, error))
         return false;
     Request request = *unbounded;
     request.task = task_within(&request.task, QUESTION_SECONDS + request.policy.timeout_seconds);
-    return paths_answer(answer, &request, inquiry, error) &&
+    return paths_answer(answer, &request, inquiry, &background, error) &&
            (answer->status != STATUS_CLARIFY ||
             choices_offer(answer, &request, inquiry->store, error));
 }
@@ -80,6 +96,11 @@ void analyst_ask(Answer *answer, const Request *request, const Inquiry *inquiry)
     if (!ask(answer, request, inquiry, &error) ||
         (answer->status == STATUS_ANSWERED &&
          !grade_permits_rows(answer, &request->policy, request->task.arena, &error)))
+        answer_fail(answer, &error);
+    answer->conversation = inquiry->conversation;
+    if (answer->conversation && answer->question &&
+        !conversation_record(answer, request, inquiry->store, &error) &&
+        answer->error.code == ERROR_NONE)
         answer_fail(answer, &error);
 }
 

@@ -6,10 +6,11 @@
 #include "store/store.h"
 
 typedef struct {
-    const char *question; /* may be NULL with `choose` */
-    const char *choose;   /* the id of an offered reading, or NULL */
-    Llm *llm;             /* NULL permits only what needs no model */
-    Llm *second_llm;      /* for the second path; NULL to use the same */
+    const char *question;     /* may be NULL with `choose` */
+    const char *choose;       /* the id of an offered reading, or NULL */
+    const char *conversation; /* the id of the one that it continues, or NULL */
+    Llm *llm;                 /* NULL permits only what needs no model */
+    Llm *second_llm;          /* for the second path; NULL to use the same */
     bool single_path;
     Store *store;
 } Inquiry;

@@ -28,5 +28,18 @@ const char *answer_status_name(AnswerStatus status)
 
 const char *answer_grade_name(Grade grade)
 {
-    return grade == GRADE_CHECKED ? "checked" : "unchecked";
+    static const char *const names[] = {[GRADE_UNCHECKED] = "unchecked",
+                                        [GRADE_CHECKED] = "checked",
+                                        [GRADE_GROUNDED] = "grounded",
+                                        [GRADE_VERIFIED] = "verified"};
+    return names[grade];
+}
+
+const char *answer_route_name(Route route)
+{
+    static const char *const names[] = {[ROUTE_SQL] = "sql",
+                                        [ROUTE_METRICS] = "metrics",
+                                        [ROUTE_GLOSSARY] = "glossary",
+                                        [ROUTE_APPROVED] = "approved"};
+    return names[route];
 }

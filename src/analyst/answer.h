@@ -13,7 +13,9 @@ typedef enum {
     STATUS_VALID
 } AnswerStatus;
 
-typedef enum { GRADE_UNCHECKED, GRADE_CHECKED } Grade;
+typedef enum { GRADE_UNCHECKED, GRADE_CHECKED, GRADE_GROUNDED, GRADE_VERIFIED } Grade;
+
+typedef enum { ROUTE_SQL, ROUTE_METRICS, ROUTE_GLOSSARY, ROUTE_APPROVED } Route;
 
 typedef struct {
     const char *id;
@@ -31,11 +33,14 @@ typedef struct {
 
 typedef struct {
     AnswerStatus status;
+    Route route;
     Grade grade;
-    int confidence;     /* from 0 to 100: a ranking, not a probability */
-    StringList reasons; /* for the confidence */
-    const char *question;
-    const char *plan; /* the steps that the second path set out; may be NULL */
+    int confidence;           /* from 0 to 100: a ranking, not a probability */
+    StringList reasons;       /* for the confidence */
+    const char *question;     /* in a form that stands alone */
+    const char *asked;        /* the follow-up that it was rewritten from, or NULL */
+    const char *conversation; /* the id of the one that it is part of, or NULL */
+    const char *plan;         /* the steps that the second path set out; may be NULL */
     StringList assumptions;
     const char *now, *zone; /* the clock that the answer was given by */
     const char *written;    /* the caller's own SQL, to which an error's position refers */
@@ -58,4 +63,5 @@ void answer_fail(Answer *answer, const Error *error);
 
 ExitStatus answer_exit_status(const Answer *answer);
 const char *answer_status_name(AnswerStatus status);
+const char *answer_route_name(Route route);
 const char *answer_grade_name(Grade grade);

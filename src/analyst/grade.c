@@ -8,6 +8,8 @@ static const struct {
     bool is_checked;
     const char *reason;
 } SUPPORTS[] = {
+    [SUPPORT_APPROVED] = {100, true, "a person approved this query for this question"},
+    [SUPPORT_COMPILED] = {100, true, "it was compiled from your definitions, with no model"},
     [SUPPORT_WRITTEN] = {90, true, "you wrote the query, and it was checked for known faults"},
     [SUPPORT_CHOSEN] = {85, true, "you chose this reading"},
     [SUPPORT_TWO_MODELS] = {95, true, "two paths agreed, with different models"},
@@ -52,7 +54,10 @@ void grade_answer(Answer *answer, Arena *arena, Support support, unsigned repair
     if (repairs)
         VEC_PUSH(arena, &answer->reasons,
                  arena_printf(arena, "the query needed %s", text_count(arena, repairs, "repair")));
-    answer->grade = is_checked ? GRADE_CHECKED : GRADE_UNCHECKED;
+    Grade best = support <= SUPPORT_COMPILED      ? GRADE_VERIFIED
+                 : answer->route == ROUTE_METRICS ? GRADE_GROUNDED
+                                                  : GRADE_CHECKED;
+    answer->grade = is_checked ? best : GRADE_UNCHECKED;
     answer->confidence = MAX(score, 0);
 }
 

@@ -5,6 +5,8 @@
 
 /* What stands behind the query, apart from its checks. */
 typedef enum {
+    SUPPORT_APPROVED,        /* a person approved it for this question */
+    SUPPORT_COMPILED,        /* it was compiled from a request that no model had a hand in */
     SUPPORT_WRITTEN,         /* a person wrote it */
     SUPPORT_CHOSEN,          /* a person picked it from two readings */
     SUPPORT_TWO_MODELS,      /* two paths agreed, with different models */

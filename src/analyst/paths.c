@@ -183,11 +183,12 @@ static bool settle(Answer *answer, const Request *request, const Inquiry *inquir
     return !task_is_cancelled(&request->task) || task_check(&request->task, "the question", error);
 }
 
-bool paths_answer(Answer *answer, const Request *request, const Inquiry *inquiry, Error *error)
+bool paths_answer(Answer *answer, const Request *request, const Inquiry *inquiry,
+                  const Background *background, Error *error)
 {
     Arena *arena = request->task.arena;
     task_report(&request->task, (Progress){.text = "Reading the schema"});
-    Context context = context_for_question(request, answer->question);
+    Context context = context_for_question(request, answer->question, &background->examples);
     if (context.shown.count == 0) {
         error_set(error, ERROR_SCOPE, "there is no table in scope to answer from");
         return error_hint(error, "Check the database, the role's privileges and --exclude.");

@@ -10,9 +10,7 @@ static bool begin(Request *request, Answer *answer, const Call *call, Error *err
 {
     const char *output = call_text(call, "output");
     if ((output && !export_check(output, call_text(call, "format"), error)) ||
-        !charting_check(call, error) ||
-        !runtime_request(request, call->runtime, call_text(call, "database"), call->caller,
-                         &call->task, error))
+        !charting_check(call, error) || !call_request(request, call, error))
         return false;
     const json_t *max_rows = json_object_get(call->arguments, "max_rows");
     const json_t *timeout = json_object_get(call->arguments, "timeout");
@@ -60,6 +58,7 @@ static bool ask(Answer *answer, const Call *call, bool in_depth, Error *error)
 {
     Inquiry inquiry = {.question = call_text(call, "question"),
                        .choose = call_text(call, "choose"),
+                       .conversation = call_text(call, "conversation"),
                        .single_path = call_flag(call, "single_path")};
     Request request;
     answer->question = inquiry.question;
@@ -72,17 +71,17 @@ static bool ask(Answer *answer, const Call *call, bool in_depth, Error *error)
                   in_depth, error);
 }
 
-bool handle_ask(Reply *reply, const Call *call, Error *error)
+static bool handle_ask(Reply *reply, const Call *call, Error *error)
 {
     return ask(reply->answer, call, false, error);
 }
 
-bool handle_analyze(Reply *reply, const Call *call, Error *error)
+static bool handle_analyze(Reply *reply, const Call *call, Error *error)
 {
     return ask(reply->answer, call, true, error);
 }
 
-bool handle_sql(Reply *reply, const Call *call, Error *error)
+static bool handle_sql(Reply *reply, const Call *call, Error *error)
 {
     Request request;
     reply->answer->written = call_text(call, "sql");
@@ -93,7 +92,7 @@ bool handle_sql(Reply *reply, const Call *call, Error *error)
     return finish(reply->answer, &request, call, NULL, false, error);
 }
 
-bool handle_check(Reply *reply, const Call *call, Error *error)
+static bool handle_check(Reply *reply, const Call *call, Error *error)
 {
     const char *sql = call_text(call, "sql");
     const char *dialect_name = call_text(call, "dialect");
@@ -116,3 +115,51 @@ bool handle_check(Reply *reply, const Call *call, Error *error)
     analyst_check_sql(reply->answer, &request, sql);
     return true;
 }
+
+static const Parameter ASK[] = {
+    DATABASE_PARAMETER,
+    {"question", PARAMETER_TEXT, "QUESTION", .help = "A question in plain language",
+     .positional = true, .may_be_piped = true},
+    {"choose", PARAMETER_TEXT, "ID",
+     .help = "Take one of the readings that a clarification offered"},
+    {"conversation", PARAMETER_TEXT, "ID",
+     .help = "Continue the conversation of this name, or start it"},
+    {"single_path", PARAMETER_FLAG, NULL,
+     .help = "Ask the model once, with no second path to compare"},
+    {"min_confidence", PARAMETER_SCORE, "N",
+     .help = "Give no rows under this confidence (default 60)"},
+    {"accept_findings", PARAMETER_FLAG, NULL,
+     .help = "Give the rows even of a query with a confirmed fault"},
+    {"no_summary", PARAMETER_FLAG, NULL, .help = "Do not ask the model for a summary"},
+    RESULT_OPTIONS,
+    CHART_OPTIONS,
+    {0},
+};
+
+static const Parameter RUN_SQL[] = {
+    DATABASE_PARAMETER,
+    SQL_PARAMETER,
+    {"strict", PARAMETER_FLAG, NULL, .help = "Give no rows if the query has a confirmed fault"},
+    RESULT_OPTIONS,
+    CHART_OPTIONS,
+    {0}};
+
+static const Parameter CHECK[] = {
+    DATABASE_PARAMETER,
+    SQL_PARAMETER,
+    {"dialect", PARAMETER_TEXT, "NAME",
+     .help = "With no database, check only the syntax of sqlite or postgres"},
+    {0},
+};
+
+const Operation OPERATION_ASK = {"ask", "Answer a question", ASK, PERMISSION_READ,
+                                 true,  handle_ask};
+const Operation OPERATION_ANALYZE = {"analyze", "Answer a question, with every fact and a chart",
+                                     ASK,       PERMISSION_READ,
+                                     true,      handle_analyze};
+const Operation OPERATION_SQL = {
+    "sql", "Guard and run a query of your own", RUN_SQL, PERMISSION_READ, true, handle_sql};
+const Operation OPERATION_CHECK = {
+    "check", "Say whether a query would be allowed, without running it",
+    CHECK,   PERMISSION_READ,
+    true,    handle_check};

@@ -118,7 +118,7 @@ static void check_state_folder(Checkup *checkup, const Project *project)
         report_failure(checkup, "state", &error);
 }
 
-bool handle_doctor(Reply *reply, const Call *call, Error *error)
+static bool handle_doctor(Reply *reply, const Call *call, Error *error)
 {
     Checkup checkup = begin_checkup(reply, call);
     const Project *project = runtime_project(call->runtime, error);
@@ -185,7 +185,7 @@ static bool connect_to(Checkup *checkup, const Call *call, const Project *projec
     return catalog && (call_flag(call, "test") || save(checkup, project, name, &target, error));
 }
 
-bool handle_connect(Reply *reply, const Call *call, Error *error)
+static bool handle_connect(Reply *reply, const Call *call, Error *error)
 {
     const char *target = call_text(call, "target");
     const char *name = call_text(call, "name");
@@ -200,3 +200,21 @@ bool handle_connect(Reply *reply, const Call *call, Error *error)
         report_failure(&checkup, text_or(name, "default"), error);
     return true;
 }
+
+static const Parameter CONNECT[] = {
+    {"target", PARAMETER_TEXT, "DATABASE",
+     .help = "A SQLite file or a postgres:// URL; without it, test what is saved",
+     .positional = true},
+    {"name", PARAMETER_TEXT, "NAME", .help = "The name to save it under (default: default)"},
+    {"test", PARAMETER_FLAG, NULL, .help = "Only test it; save nothing"},
+    {0},
+};
+
+static const Parameter DOCTOR[] = {DATABASE_PARAMETER, {0}};
+
+const Operation OPERATION_CONNECT = {"connect", "Test a connection, and save it in the project",
+                                     CONNECT,   PERMISSION_OWNER,
+                                     false,     handle_connect};
+const Operation OPERATION_DOCTOR = {"doctor", "Check the project, the database and the model",
+                                    DOCTOR,   PERMISSION_OWNER,
+                                    false,    handle_doctor};

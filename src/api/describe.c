@@ -75,7 +75,7 @@ const char *summarize_catalog(Arena *arena, const Catalog *catalog)
                         views ? " and " : "", views ? text_count(arena, views, "view") : "");
 }
 
-bool handle_describe(Reply *reply, const Call *call, Error *error)
+static bool handle_describe(Reply *reply, const Call *call, Error *error)
 {
     Arena *arena = call->task.arena;
     const char *database = call_text(call, "database");
@@ -99,3 +99,14 @@ bool handle_describe(Reply *reply, const Call *call, Error *error)
                          summarize_catalog(arena, catalog), "search", search, "tables", tables));
     return true;
 }
+
+static const Parameter DESCRIBE[] = {
+    DATABASE_PARAMETER,
+    {"search", PARAMETER_TEXT, "SEARCH", .help = "A table's name, or words to look for",
+     .positional = true},
+    {0},
+};
+
+const Operation OPERATION_DESCRIBE = {"describe", "Show the tables, columns and keys in scope",
+                                      DESCRIBE,   PERMISSION_READ,
+                                      false,      handle_describe};

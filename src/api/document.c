@@ -85,11 +85,13 @@ static void write_choices(JsonWriter *writer, const Answer *answer)
 void document_write_details(JsonWriter *writer, const Answer *answer)
 {
     json_put_text(writer, "status", answer_status_name(answer->status));
-    json_put_text(writer, "route", "sql");
+    json_put_text(writer, "route", answer_route_name(answer->route));
     json_put_text(writer, "grade", answer_grade_name(answer->grade));
     json_put_integer(writer, "confidence", answer->confidence);
     json_put_strings(writer, "reasons", &answer->reasons);
     json_put_text(writer, "question", answer->question);
+    json_put_text(writer, "asked", answer->asked);
+    json_put_text(writer, "conversation", answer->conversation);
     write_interpretation(writer, answer);
     json_put_text(writer, "sql", answer->statement.sql);
     write_findings(writer, &answer->findings);

@@ -1,16 +1,44 @@
-/* The handlers of the operation table. Their arguments have been checked. One that returns false
- * has its error put into the reply for it. */
+/* The operations, each declared beside its handler. A handler's arguments have been checked, and
+ * one that returns false has its error put into the reply for it. */
 #pragma once
 
 #include "api/operation.h"
 
-bool handle_ask(Reply *reply, const Call *call, Error *error);
-bool handle_analyze(Reply *reply, const Call *call, Error *error);
-bool handle_sql(Reply *reply, const Call *call, Error *error);
-bool handle_check(Reply *reply, const Call *call, Error *error);
-bool handle_describe(Reply *reply, const Call *call, Error *error);
-bool handle_connect(Reply *reply, const Call *call, Error *error);
-bool handle_doctor(Reply *reply, const Call *call, Error *error);
+extern const Operation OPERATION_ASK, OPERATION_ANALYZE, OPERATION_SQL, OPERATION_CHECK;
+extern const Operation OPERATION_METRICS_LIST, OPERATION_METRICS_QUERY;
+extern const Operation OPERATION_CORRECT, OPERATION_CORRECT_LIST, OPERATION_CORRECT_ACCEPT,
+    OPERATION_CORRECT_REMOVE, OPERATION_CORRECT_EXPORT;
+extern const Operation OPERATION_DESCRIBE, OPERATION_INIT, OPERATION_INDEX, OPERATION_CONNECT,
+    OPERATION_DOCTOR;
+
+/* Parameters that several operations take. */
+#define DATABASE_PARAMETER                                                                    \
+    {                                                                                         \
+        "database", PARAMETER_TEXT, "CONNECTION",                                             \
+            .help = "One of the project's connections, if it has several", .positional = true \
+    }
+#define SQL_PARAMETER                                                                            \
+    {                                                                                            \
+        "sql", PARAMETER_TEXT, "SQL", .help = "One query", .required = true, .positional = true, \
+                                      .may_be_piped = true                                       \
+    }
+#define RESULT_OPTIONS                                                                             \
+    {"max_rows", PARAMETER_COUNT, "N", .help = "Return at most this many rows (default 1000)"},    \
+        {"timeout", PARAMETER_SECONDS, "S",                                                        \
+         .help = "Stop a query after this many seconds (default 30)"},                             \
+        {"output", PARAMETER_TEXT, "FILE", .help = "Write every row to a .csv, .json or .md file", \
+         .permission = PERMISSION_OWNER},                                                          \
+    {                                                                                              \
+        "format", PARAMETER_TEXT, "FORMAT", .help = NULL, .permission = PERMISSION_OWNER           \
+    }
+
+#define CHART_OPTIONS                                                                \
+    {"chart", PARAMETER_TEXT, "FILE", .help = "Draw a chart to a .png or .svg file", \
+     .permission = PERMISSION_OWNER},                                                \
+    {                                                                                \
+        "chart_kind", PARAMETER_TEXT, "KIND",                                        \
+            .help = "The kind of chart (default: what suits the result)"             \
+    }
 
 static inline const char *call_text(const Call *call, const char *name)
 {
@@ -20,6 +48,13 @@ static inline const char *call_text(const Call *call, const char *name)
 static inline bool call_flag(const Call *call, const char *name)
 {
     return json_is_true(json_object_get(call->arguments, name));
+}
+
+/* Starts a request on the database that the call names. */
+static inline bool call_request(Request *out, const Call *call, Error *error)
+{
+    return runtime_request(out, call->runtime, call_text(call, "database"), call->caller,
+                           &call->task, error);
 }
 
 /* A line such as "SQLite 3.40.1, 9 tables and 2 views". */

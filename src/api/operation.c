@@ -2,108 +2,38 @@
 
 #include "base/text.h"
 
-#define DATABASE                                                                              \
-    {                                                                                         \
-        "database", PARAMETER_TEXT, "CONNECTION",                                             \
-            .help = "One of the project's connections, if it has several", .positional = true \
-    }
-#define SQL                                                                                      \
-    {                                                                                            \
-        "sql", PARAMETER_TEXT, "SQL", .help = "One query", .required = true, .positional = true, \
-                                      .may_be_piped = true                                       \
-    }
-#define RESULT_OPTIONS                                                                             \
-    {"max_rows", PARAMETER_COUNT, "N", .help = "Return at most this many rows (default 1000)"},    \
-        {"timeout", PARAMETER_SECONDS, "S",                                                        \
-         .help = "Stop a query after this many seconds (default 30)"},                             \
-        {"output", PARAMETER_TEXT, "FILE", .help = "Write every row to a .csv, .json or .md file", \
-         .permission = PERMISSION_OWNER},                                                          \
-    {                                                                                              \
-        "format", PARAMETER_TEXT, "FORMAT", .help = NULL, .permission = PERMISSION_OWNER           \
-    }
-
-#define CHART_OPTIONS                                                                \
-    {"chart", PARAMETER_TEXT, "FILE", .help = "Draw a chart to a .png or .svg file", \
-     .permission = PERMISSION_OWNER},                                                \
-    {                                                                                \
-        "chart_kind", PARAMETER_TEXT, "KIND",                                        \
-            .help = "The kind of chart (default: what suits the result)"             \
-    }
-
-static const Parameter ASK[] = {
-    DATABASE,
-    {"question", PARAMETER_TEXT, "QUESTION", .help = "A question in plain language",
-     .positional = true, .may_be_piped = true},
-    {"choose", PARAMETER_TEXT, "ID",
-     .help = "Take one of the readings that a clarification offered"},
-    {"single_path", PARAMETER_FLAG, NULL,
-     .help = "Ask the model once, with no second path to compare"},
-    {"min_confidence", PARAMETER_SCORE, "N",
-     .help = "Give no rows under this confidence (default 60)"},
-    {"accept_findings", PARAMETER_FLAG, NULL,
-     .help = "Give the rows even of a query with a confirmed fault"},
-    {"no_summary", PARAMETER_FLAG, NULL, .help = "Do not ask the model for a summary"},
-    RESULT_OPTIONS,
-    CHART_OPTIONS,
-    {0},
-};
-
-static const Parameter RUN_SQL[] = {
-    DATABASE,
-    SQL,
-    {"strict", PARAMETER_FLAG, NULL, .help = "Give no rows if the query has a confirmed fault"},
-    RESULT_OPTIONS,
-    CHART_OPTIONS,
-    {0}};
-
-static const Parameter CHECK[] = {
-    DATABASE,
-    SQL,
-    {"dialect", PARAMETER_TEXT, "NAME",
-     .help = "With no database, check only the syntax of sqlite or postgres"},
-    {0},
-};
-
-static const Parameter DESCRIBE[] = {
-    DATABASE,
-    {"search", PARAMETER_TEXT, "SEARCH", .help = "A table's name, or words to look for",
-     .positional = true},
-    {0},
-};
-
-static const Parameter CONNECT[] = {
-    {"target", PARAMETER_TEXT, "DATABASE",
-     .help = "A SQLite file or a postgres:// URL; without it, test what is saved",
-     .positional = true},
-    {"name", PARAMETER_TEXT, "NAME", .help = "The name to save it under (default: default)"},
-    {"test", PARAMETER_FLAG, NULL, .help = "Only test it; save nothing"},
-    {0},
-};
-
-static const Parameter DOCTOR[] = {DATABASE, {0}};
-
-const Operation OPERATIONS[] = {
-    {"ask", "Answer a question", ASK, PERMISSION_READ, true, handle_ask},
-    {"analyze", "Answer a question, with every fact and a chart", ASK, PERMISSION_READ, true,
-     handle_analyze},
-    {"sql", "Guard and run a query of your own", RUN_SQL, PERMISSION_READ, true, handle_sql},
-    {"check", "Say whether a query would be allowed, without running it", CHECK, PERMISSION_READ,
-     true, handle_check},
-    {"describe", "Show the tables, columns and keys in scope", DESCRIBE, PERMISSION_READ, false,
-     handle_describe},
-    {"connect", "Test a connection, and save it in the project", CONNECT, PERMISSION_OWNER, false,
-     handle_connect},
-    {"doctor", "Check the project, the database and the model", DOCTOR, PERMISSION_OWNER, false,
-     handle_doctor},
-    {0},
+const Operation *const OPERATIONS[] = {
+    &OPERATION_ASK,
+    &OPERATION_ANALYZE,
+    &OPERATION_SQL,
+    &OPERATION_CHECK,
+    &OPERATION_CORRECT,
+    &OPERATION_CORRECT_LIST,
+    &OPERATION_CORRECT_ACCEPT,
+    &OPERATION_CORRECT_REMOVE,
+    &OPERATION_CORRECT_EXPORT,
+    &OPERATION_DESCRIBE,
+    &OPERATION_INIT,
+    &OPERATION_INDEX,
+    &OPERATION_CONNECT,
+    &OPERATION_DOCTOR,
+    NULL,
 };
 
 const Operation *operation_named(const char *name)
 {
-    for (const Operation *operation = OPERATIONS; operation->name; operation++)
-        if (text_equal(operation->name, name))
-            return operation;
+    for (const Operation *const *operation = OPERATIONS; *operation; operation++)
+        if (text_equal((*operation)->name, name))
+            return *operation;
     return NULL;
+}
+
+static bool is_list_of_texts(const json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!json_is_string(json_array_get(value, i)))
+            return false;
+    return json_is_array(value);
 }
 
 /* What a value of the type must be, if `value` is not that; otherwise NULL. */
@@ -113,6 +43,7 @@ static const char *unmet_expectation(ParameterType type, const json_t *value)
     double number = json_number_value(value);
     switch (type) {
     case PARAMETER_TEXT: return json_is_string(value) ? NULL : "text";
+    case PARAMETER_TEXTS: return is_list_of_texts(value) ? NULL : "a list of texts";
     case PARAMETER_COUNT:
         return json_is_integer(value) && number >= 1 ? NULL : "a whole number, 1 or more";
     case PARAMETER_SECONDS:

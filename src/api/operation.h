@@ -7,6 +7,7 @@
 
 typedef enum {
     PARAMETER_TEXT,
+    PARAMETER_TEXTS,   /* a list; on a command line, an option that may be repeated */
     PARAMETER_COUNT,   /* a whole number from 1 */
     PARAMETER_SECONDS, /* more than 0 */
     PARAMETER_SCORE,   /* a whole number from 0 to 100 */
@@ -41,7 +42,9 @@ typedef struct {
     void *viewer;
 } Call;
 
-/* An operation gives the answer document, or else a report. Either lives in the call's arena. */
+/* An operation gives the answer document, or else a report. Either lives in the call's arena. A
+ * report is a schema ("tables"), a list of "checks", or any of "items" (flat objects with the same
+ * keys), "text" (the contents of a file) and a closing "message". */
 typedef struct {
     Answer *answer;
     json_t *report;
@@ -49,7 +52,7 @@ typedef struct {
 } Reply;
 
 typedef struct {
-    const char *name;
+    const char *name; /* a command, or a command and its subcommand: "metrics list" */
     const char *summary;
     const Parameter *parameters; /* ends with a NULL name */
     Permission permission;
@@ -57,8 +60,8 @@ typedef struct {
     bool (*handle)(Reply *reply, const Call *call, Error *error);
 } Operation;
 
-/* Ends with a NULL name. */
-extern const Operation OPERATIONS[];
+/* Ends with NULL. */
+extern const Operation *const OPERATIONS[];
 
 const Operation *operation_named(const char *name);
 

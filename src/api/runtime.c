@@ -89,8 +89,9 @@ Store *runtime_store(Runtime *runtime, Error *error)
 {
     const Project *project = runtime_project(runtime, error);
     HOLD_LOCK(&runtime->lock);
-    if (project && !runtime->store)
-        runtime->store = store_new(runtime->arena, project_state_folder(project));
+    const char *url = NULL;
+    if (project && !runtime->store && project_state_url(&url, project, error))
+        runtime->store = store_new(runtime->arena, project_state_folder(project), url);
     return runtime->store;
 }
 

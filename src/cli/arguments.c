@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     const Parameter *parameter;
     char *text;
+    char **texts;
+    StringList list; /* the same, once the arena owns them */
     gboolean is_set;
 } Slot;
 
@@ -22,8 +24,8 @@ static const char *overview(Arena *arena)
     GString *text =
         g_string_append(arena_string(arena), "Ask a database a question in plain language.\n\n"
                                              "Usage:\n  querent COMMAND [OPTION…]\n\nCommands:\n");
-    for (const Operation *operation = OPERATIONS; operation->name; operation++)
-        g_string_append_printf(text, "  %-10s %s\n", operation->name, operation->summary);
+    for (const Operation *const *operation = OPERATIONS; *operation; operation++)
+        g_string_append_printf(text, "  %-15s %s\n", (*operation)->name, (*operation)->summary);
     g_string_append(text, "\nFor example:\n  querent ask --db shop.db \"Which five products sold "
                           "the most last month?\"\n\n"
                           "See \"querent COMMAND --help\" for its options.\n");
@@ -37,8 +39,8 @@ static const char *option_name(Arena *arena, const Parameter *parameter)
 
 static bool is_flag(Arena *arena, const char *option)
 {
-    for (const Operation *operation = OPERATIONS; operation->name; operation++)
-        for (const Parameter *parameter = operation->parameters; parameter->name; parameter++)
+    for (const Operation *const *operation = OPERATIONS; *operation; operation++)
+        for (const Parameter *parameter = (*operation)->parameters; parameter->name; parameter++)
             if (parameter->type == PARAMETER_FLAG &&
                 text_equal(option + 2, option_name(arena, parameter)))
                 return true;
@@ -119,13 +121,17 @@ static GOptionContext *new_context(Arena *arena, const Operation *operation, Slo
     g_option_context_set_help_enabled(context, FALSE);
     for (Slot *slot = slots; slot->parameter; slot++) {
         const Parameter *parameter = slot->parameter;
-        bool flag = parameter->type == PARAMETER_FLAG;
-        const GOptionEntry entries[] = {{option_name(arena, parameter), 0,
-                                         parameter->positional ? G_OPTION_FLAG_HIDDEN : 0,
-                                         flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME,
-                                         flag ? (void *)&slot->is_set : (void *)&slot->text,
-                                         parameter->help, parameter->placeholder},
-                                        G_OPTION_ENTRY_NULL};
+        GOptionEntry entries[] = {
+            {option_name(arena, parameter), 0, parameter->positional ? G_OPTION_FLAG_HIDDEN : 0,
+             G_OPTION_ARG_FILENAME, &slot->text, parameter->help, parameter->placeholder},
+            G_OPTION_ENTRY_NULL};
+        if (parameter->type == PARAMETER_FLAG) {
+            entries->arg = G_OPTION_ARG_NONE;
+            entries->arg_data = &slot->is_set;
+        } else if (parameter->type == PARAMETER_TEXTS && !parameter->positional) {
+            entries->arg = G_OPTION_ARG_FILENAME_ARRAY;
+            entries->arg_data = &slot->texts;
+        }
         if (parameter->help)
             g_option_context_add_main_entries(context, entries, NULL);
     }
@@ -165,6 +171,27 @@ static bool place_positionals(Slot *slots, size_t slot_count, char **words, Erro
     return error_hint(error, "Put a question or query of several words in quotes.");
 }
 
+static bool check_text(const Parameter *parameter, const char *text, size_t length, Error *error)
+{
+    if (g_utf8_validate_len(text, length, NULL))
+        return true;
+    error_set(error, ERROR_USAGE, "%s is not UTF-8 text", parameter->placeholder);
+    return error_hint(error, "Save it as UTF-8.");
+}
+
+static bool add_list(json_t *arguments, Arena *arena, const Slot *slot, Error *error)
+{
+    StringList texts = slot->list;
+    if (slot->text)
+        VEC_PUSH(arena, &texts, slot->text);
+    VEC_EACH (text, texts)
+        if (!check_text(slot->parameter, text, strlen(text), error))
+            return false;
+    if (texts.count)
+        json_object_set_new(arguments, slot->parameter->name, json_from_strings(&texts));
+    return true;
+}
+
 static bool add_argument(json_t *arguments, Arena *arena, const Slot *slot, Error *error)
 {
     const Parameter *parameter = slot->parameter;
@@ -179,10 +206,8 @@ static bool add_argument(json_t *arguments, Arena *arena, const Slot *slot, Erro
             return error_hint(error, "Put long lists of values in a table, and join to it.");
         }
     }
-    if (text && !g_utf8_validate_len(text, length, NULL)) {
-        error_set(error, ERROR_USAGE, "%s is not UTF-8 text", parameter->placeholder);
-        return error_hint(error, "Save it as UTF-8.");
-    }
+    if (text && !check_text(parameter, text, length, error))
+        return false;
     /* A number that does not read as one stays text, which the operation then refuses by name. */
     json_t *number =
         text && parameter->type != PARAMETER_TEXT ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
@@ -196,13 +221,14 @@ static bool add_argument(json_t *arguments, Arena *arena, const Slot *slot, Erro
 
 /* The words after the program's name, less the command. SQL that opens with a comment gets a space
  * before it, so that it is not taken for an option. */
-static char **words_to_parse(Arena *arena, int count, char **words, int command)
+static char **words_to_parse(Arena *arena, int count, char **words, int command,
+                             bool has_subcommand)
 {
     char **kept = ARENA_ARRAY(arena, char *, (size_t)count + 1);
     for (int i = 0, at = 0; i < count; i++) {
         bool is_text =
             words[i][0] == '-' && g_ascii_isspace(words[i][strcspn(words[i], "= \t\r\n")]);
-        if (i != command)
+        if (i < command || i > command + has_subcommand)
             kept[at++] = is_text ? arena_printf(arena, " %s", words[i]) : words[i];
     }
     return kept;
@@ -242,23 +268,35 @@ static bool parse_options(Command *out, Arena *arena, char **words, Error *error
     words[count] = NULL;
     out->settings = adopt_settings(arena, &options);
     arena_adopt(arena, options.format);
-    for (size_t i = 0; i < slot_count; i++)
+    for (size_t i = 0; i < slot_count; i++) {
         slots[i].text = text_equal(slots[i].parameter->name, "format")
                             ? options.format
                             : arena_adopt(arena, slots[i].text);
+        slots[i].list = adopt_list(arena, slots[i].texts);
+    }
     bool parsed =
         (!options.format || format_named(&out->format, options.format, error)) &&
         place_positionals(slots, slot_count, words + 1 + text_equal(words[1], "--"), error);
     for (size_t i = 0; parsed && i < slot_count; i++)
-        parsed = add_argument(out->arguments, arena, &slots[i], error);
+        parsed = (slots[i].parameter->type == PARAMETER_TEXTS ? add_list : add_argument)(
+            out->arguments, arena, &slots[i], error);
     return parsed;
 }
 
 static bool refuse_command(Arena *arena, const char *word, Error *error)
 {
     StringList names = {0};
-    for (const Operation *operation = OPERATIONS; operation->name; operation++)
-        VEC_PUSH(arena, &names, operation->name);
+    StringList subcommands = {0};
+    for (const Operation *const *operation = OPERATIONS; *operation; operation++) {
+        VEC_PUSH(arena, &names, (*operation)->name);
+        if (word && g_str_has_prefix((*operation)->name, arena_printf(arena, "%s ", word)))
+            VEC_PUSH(arena, &subcommands, (*operation)->name);
+    }
+    if (subcommands.count) {
+        error_set(error, ERROR_USAGE, "\"%s\" needs a subcommand", word);
+        return error_hint(error, "Use: querent %s",
+                          text_join(arena, &subcommands, ", or querent "));
+    }
     if (word)
         error_set(error, ERROR_USAGE, "unknown command \"%s\"", word);
     else
@@ -271,11 +309,16 @@ bool command_parse(Command *out, Arena *arena, int count, char **words, Error *e
 {
     int position = find_command(arena, count, words);
     const char *name = position ? words[position] : NULL;
-    *out = (Command){.operation = operation_named(name),
+    const Operation *subcommand =
+        name && position + 1 < count
+            ? operation_named(arena_printf(arena, "%s %s", name, words[position + 1]))
+            : NULL;
+    *out = (Command){.operation = subcommand ? subcommand : operation_named(name),
                      .arguments = json_adopt(arena, json_object())};
     notice_format(out, count, words);
     if (out->operation)
-        return parse_options(out, arena, words_to_parse(arena, count, words, position), error);
+        return parse_options(out, arena, words_to_parse(arena, count, words, position, subcommand),
+                             error);
     if (!name && asks_for(words, "--version"))
         out->help = "querent " QUERENT_VERSION "\n";
     else if (text_equal(name, "help") || (!name && asks_for(words, "--help -h")))

@@ -62,8 +62,10 @@ void render_reply(Screen *screen, const Reply *reply)
         render_answer(screen, reply->answer);
     } else if (json_object_get(reply->report, "tables")) {
         render_schema(screen, reply->report);
-    } else if (reply->report) {
+    } else if (json_object_get(reply->report, "checks")) {
         render_checks(screen, reply->report);
+    } else if (reply->report && reply->error.code == ERROR_NONE) {
+        render_listing(screen, reply->report);
     } else {
         render_error(&screen->err, &reply->error, NULL);
     }

@@ -29,4 +29,5 @@ void render_explanation(Screen *screen, const Answer *answer);
 /* A line of prose, wherever the format has room for one. */
 void render_remark(Screen *screen, Style style, const char *text);
 void render_schema(Screen *screen, const json_t *report);
+void render_listing(Screen *screen, const json_t *report);
 void render_checks(Screen *screen, const json_t *report);

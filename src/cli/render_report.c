@@ -1,4 +1,4 @@
-/* The reports of describe, connect and doctor. */
+/* Reports: schemas, lists and check-ups. */
 #include "cli/render.h"
 
 #include "base/text.h"
@@ -99,6 +99,44 @@ void render_schema(Screen *screen, const json_t *report)
         terminal_format(&screen->out, STYLE_PLAIN, "Nothing matches \"%s\".\n",
                         json_get_text(report, "search"));
     terminal_format(&screen->out, STYLE_DIM, "%s\n", json_get_text(report, "summary"));
+}
+
+static Value cell_of(Arena *arena, const json_t *value)
+{
+    if (json_is_array(value)) {
+        StringList texts = json_to_strings(arena, value);
+        return value_of_text(VALUE_TEXT, text_join(arena, &texts, ", "));
+    }
+    if (json_is_string(value) || !value || json_is_null(value))
+        return value_of_text(VALUE_TEXT, text_or(json_string_value(value), ""));
+    return value_of_text(json_is_integer(value) ? VALUE_INTEGER : VALUE_TEXT,
+                         json_text(arena, value));
+}
+
+void render_listing(Screen *screen, const json_t *report)
+{
+    Arena *arena = screen->arena;
+    const json_t *items = json_object_get(report, "items");
+    ResultSet rows = {0};
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_array_get(items, 0), key, value)
+        VEC_PUSH(arena, &rows.columns,
+                 (ResultColumn){key, DATA_TYPE(json_is_integer(value) ? TYPE_INTEGER : TYPE_TEXT)});
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        Value *row = ARENA_ARRAY(arena, Value, rows.columns.count);
+        for (size_t column = 0; column < rows.columns.count; column++)
+            row[column] = cell_of(
+                arena, json_object_get(json_array_get(items, i), rows.columns.items[column].name));
+        VEC_PUSH(arena, &rows.rows, row);
+    }
+    if (rows.rows.count) {
+        render_rows(screen, &rows);
+        terminal_put(&screen->out, STYLE_PLAIN, screen->format == FORMAT_CSV ? "" : "\n");
+    }
+    terminal_put(&screen->out, STYLE_PLAIN, text_or(json_get_text(report, "text"), ""));
+    if (json_get_text(report, "message"))
+        render_remark(screen, STYLE_PLAIN, json_get_text(report, "message"));
 }
 
 void render_checks(Screen *screen, const json_t *report)

@@ -7,13 +7,15 @@
 static const char FILE_NAME[] = "querent.yaml";
 
 typedef struct {
-    const YamlNode *node, *version, *name, *llm, *connections;
+    const YamlNode *node, *version, *name, *llm, *embeddings, *connections, *state;
 } ProjectFile;
 
 static const RecordShape PROJECT = {"a project", sizeof(ProjectFile),
                                     (const RecordKey[]){
                                         {RECORD_KEY(ProjectFile, connections, RECORD_NODE)},
                                         {RECORD_KEY(ProjectFile, llm, RECORD_NODE)},
+                                        {RECORD_KEY(ProjectFile, embeddings, RECORD_NODE)},
+                                        {RECORD_KEY(ProjectFile, state, RECORD_NODE)},
                                         {RECORD_KEY(ProjectFile, name, RECORD_NODE)},
                                         {RECORD_KEY(ProjectFile, version, RECORD_NODE)},
                                         {0},
@@ -77,6 +79,8 @@ static bool check_file(const Project *project, Error *error)
                      error) ||
         (file.llm && !record_check_keys(&MODEL, file.llm, error)))
         return false;
+    if (file.state && file.state->kind != YAML_TEXT)
+        return yaml_fail(file.state, error, "\"state\" must be a postgres:// URL");
     if (file.connections && file.connections->kind != YAML_MAP)
         return yaml_fail(file.connections, error,
                          "\"connections\" must map each name to its settings");
@@ -247,4 +251,11 @@ const char *project_state_folder(const Project *project)
 {
     return project->root ? file_join(project->arena, project->folder, ".querent")
                          : file_home(project->arena, FOLDER_STATE);
+}
+
+bool project_state_url(const char **out, const Project *project, Error *error)
+{
+    const YamlNode *node = yaml_get(project->root, "state");
+    *out = node ? environment_expand(node, &project->environment, error) : NULL;
+    return !node || *out;
 }

@@ -50,3 +50,6 @@ bool project_connection(ConnectionSettings *out, const Project *project, const c
 
 /* Where Querent keeps its state: .querent in a project, and otherwise the user's own folder. */
 const char *project_state_folder(const Project *project);
+
+/* The URL of the PostgreSQL database that holds the state in place of that folder, or NULL. */
+bool project_state_url(const char **out, const Project *project, Error *error);

@@ -131,11 +131,7 @@ static const char *metric_entry(const Builder *builder, const Metric *metric)
     GString *entry = g_string_append(arena_string(arena), metric->name);
     if (metric->aliases.count)
         g_string_append_printf(entry, " (%s)", text_join(arena, &metric->aliases, ", "));
-    g_string_append_printf(entry, " = %s", metric->calculation);
-    if (metric->join)
-        g_string_append_printf(entry, ", joining on %s", metric->join);
-    if (metric->time)
-        g_string_append_printf(entry, ", dated by %s", metric->time);
+    g_string_append_printf(entry, " = %s", metric_definition(arena, metric));
     if (metric->description &&
         !scope_hides_part_of(&builder->request->artifact->guard, metric->description))
         g_string_append_printf(entry, " -- %s", metric->description);
@@ -155,10 +151,10 @@ static void append_definitions(const Builder *builder, GString *text)
     append_entries(builder, text, "\nDefinitions:\n", &entries, DEFINITION_BYTES, SIZE_MAX);
 }
 
-static void append_examples(const Builder *builder, GString *text)
+static void append_examples(const Builder *builder, GString *text, const ExampleList *examples)
 {
     StringList entries = {0};
-    VEC_EACH (example, builder->request->artifact->semantics.examples)
+    VEC_EACH (example, *examples)
         VEC_PUSH(builder->arena, &entries,
                  arena_printf(builder->arena, "- %s\n  %s\n", example->question, example->sql));
     append_entries(builder, text, "Examples from this team:\n", &entries, EXAMPLE_BYTES,
@@ -173,10 +169,11 @@ static Builder new_builder(const Request *request, const char *question)
     return builder;
 }
 
-Context context_for_question(const Request *request, const char *question)
+Context context_for_question(const Request *request, const char *question,
+                             const ExampleList *examples)
 {
     Builder builder = new_builder(request, question);
-    Context context = {0};
+    Context context = {.metrics = request->artifact->semantics.metrics};
     RelationList ranked = rank_relations(builder.arena, request->artifact->catalog, &builder.terms);
     GString *stable = g_string_append(
         arena_string(builder.arena), write_tables(&builder, &context.shown, &ranked, SCHEMA_BYTES));
@@ -185,7 +182,7 @@ Context context_for_question(const Request *request, const char *question)
         g_string_append_printf(stable, "-- %zu more tables are not shown\n", context.left_out);
     append_definitions(&builder, stable);
     GString *specific = arena_string(builder.arena);
-    append_examples(&builder, specific);
+    append_examples(&builder, specific, examples);
     append_mentions(&builder, specific);
     context.stable = stable->str;
     context.specific = specific->str;

@@ -9,10 +9,13 @@ typedef struct {
         *stable; /* tables and definitions: the same for every question, if all of them fit */
     const char *specific; /* values and examples that bear on this question */
     RelationList shown;
-    size_t left_out; /* relations in scope that did not fit */
+    MetricList metrics; /* those whose definitions are shown */
+    size_t left_out;    /* relations in scope that did not fit */
 } Context;
 
-Context context_for_question(const Request *request, const char *question);
+/* Of the `examples`, only the few that are most like the question are shown. */
+Context context_for_question(const Request *request, const char *question,
+                             const ExampleList *examples);
 
 /* The tables that best match `words`, for a model that asks to see more than `context` held. */
 const char *context_search(const Request *request, const Context *context, const char *words);

@@ -49,6 +49,7 @@ static const RecordShape JOIN = {"a join", sizeof(JoinNotes),
                                      {RECORD_KEY(JoinNotes, type, RECORD_TEXT)},
                                      {RECORD_KEY(JoinNotes, description, RECORD_TEXT)},
                                      {RECORD_KEY(JoinNotes, cardinality, RECORD_TEXT)},
+                                     {RECORD_KEY(JoinNotes, status, RECORD_TEXT)},
                                      {0},
                                  }};
 
@@ -87,4 +88,14 @@ static const RecordShape MODEL = {
 bool semantic_read(SemanticModel *model, Arena *arena, const YamlNode *file, Error *error)
 {
     return record_read(model, &MODEL, file, &(RecordReader){.arena = arena}, error);
+}
+
+const char *metric_definition(Arena *arena, const Metric *metric)
+{
+    GString *text = g_string_append(arena_string(arena), metric->calculation);
+    if (metric->join)
+        g_string_append_printf(text, ", joining on %s", metric->join);
+    if (metric->time)
+        g_string_append_printf(text, ", dated by %s", metric->time);
+    return text->str;
 }

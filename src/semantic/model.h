@@ -10,6 +10,8 @@ typedef struct {
     StringList tables, aliases;
 } Metric;
 
+typedef VEC(Metric *) MetricList;
+
 typedef struct {
     const YamlNode *node;
     const char *name, *description;
@@ -26,13 +28,15 @@ typedef struct {
 
 typedef struct {
     const YamlNode *node;
-    const char *left, *right, *on, *type, *description, *cardinality;
+    const char *left, *right, *on, *type, *description, *cardinality, *status;
 } JoinNotes;
 
 typedef struct {
     const YamlNode *node;
     const char *question, *sql;
 } Example;
+
+typedef VEC(Example *) ExampleList;
 
 typedef struct {
     const YamlNode *node;
@@ -42,12 +46,15 @@ typedef struct {
 typedef struct {
     const YamlNode *node;
     const char *version, *database;
-    VEC(Metric *) metrics;
+    MetricList metrics;
     VEC(TableNotes *) tables;
     VEC(JoinNotes *) joins;
-    VEC(Example *) examples;
+    ExampleList examples;
     VEC(InsightHint *) insight_hints;
 } SemanticModel;
+
+/* What the metric computes, on one line: its calculation, with its join, date and window. */
+const char *metric_definition(Arena *arena, const Metric *metric);
 
 /* Adds the contents of a file to `model`, which starts as all zeroes. */
 bool semantic_read(SemanticModel *model, Arena *arena, const YamlNode *file, Error *error);

@@ -25,7 +25,7 @@ static void close_store(void *opaque)
     g_mutex_clear(&store->lock);
 }
 
-Store *store_new(Arena *arena, const char *folder)
+Store *store_new(Arena *arena, const char *folder, G_GNUC_UNUSED const char *url)
 {
     Store *store = ARENA_NEW(arena, Store);
     store->folder = arena_strdup(arena, folder);

@@ -8,7 +8,7 @@
 typedef struct Store Store;
 
 /* Touches nothing yet. The arena closes the store. */
-Store *store_new(Arena *arena, const char *folder);
+Store *store_new(Arena *arena, const char *folder, const char *url);
 
 /* Runs one statement whose parameters $1, $2… are `count` texts, any of which may be NULL. If `row`
  * is not NULL, it receives the first row as texts in `arena`, and stays empty when there is none.

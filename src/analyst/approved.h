@@ -1,0 +1,14 @@
+/* Queries that a person has vouched for: a semantic model's examples, and corrections. */
+#pragma once
+
+#include "query/request.h"
+#include "store/store.h"
+
+typedef struct {
+    const char *sql;      /* approved for this very question, and still sound; or NULL */
+    const char *approver; /* who approved it and when, as a reason for the confidence */
+    ExampleList examples; /* those that a model may be shown for it, in no order */
+} Approvals;
+
+bool approvals_for(Approvals *out, const Request *request, Store *store, const char *question,
+                   Error *error);

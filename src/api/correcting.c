@@ -1,0 +1,19 @@
+#include "api/handlers.h"
+
+static const Parameter PARAMETERS[] = {DATABASE_PARAMETER, {0}};
+
+static bool handle(G_GNUC_UNUSED Reply *reply, G_GNUC_UNUSED const Call *call, Error *error)
+{
+    return error_set(error, ERROR_USAGE, "this command is not built yet");
+}
+
+const Operation OPERATION_CORRECT = {"correct",        "Not built yet", PARAMETERS,
+                                     PERMISSION_OWNER, false,           handle};
+const Operation OPERATION_CORRECT_LIST = {"correct list",   "Not built yet", PARAMETERS,
+                                          PERMISSION_OWNER, false,           handle};
+const Operation OPERATION_CORRECT_ACCEPT = {"correct accept", "Not built yet", PARAMETERS,
+                                            PERMISSION_OWNER, false,           handle};
+const Operation OPERATION_CORRECT_REMOVE = {"correct remove", "Not built yet", PARAMETERS,
+                                            PERMISSION_OWNER, false,           handle};
+const Operation OPERATION_CORRECT_EXPORT = {"correct export", "Not built yet", PARAMETERS,
+                                            PERMISSION_OWNER, false,           handle};
