@@ -157,6 +157,18 @@ def test_unfinished_period(engine, now, marked):
     assert chart["notes"] == [f"{month} is not over yet." for month in marked]
 
 
+@pytest.mark.parametrize(
+    ("label", "shown"),
+    [("strftime('%Y-%W', t)", "2026-W10"), ("date(t, 'weekday 0')", "2026-03-15")],
+)
+def test_the_open_week_is_named_as_a_week(sqlite, label, shown):
+    days = "WITH d (t) AS (VALUES ('2026-02-24'), ('2026-03-03'), ('2026-03-10'))"
+    sql = f"{days} SELECT {label} AS p, COUNT(*) AS n FROM d GROUP BY 1"
+    chart = chart_of(sqlite.create("CREATE TABLE t (a);"), sql, "line", "--now", "2026-03-11")
+    assert chart["notes"] == [f"{shown} is not over yet."]
+    assert [point["label"] for point in chart["points"] if point.get("unfinished")] == [shown]
+
+
 def test_unfinished_month_beside_its_year(sqlite):
     parts = "CAST(strftime('%Y', ordered_at) AS INT) year, CAST(strftime('%m', ordered_at) AS INT)"
     chart = chart_of(sqlite.shop, f"SELECT {parts} month, COUNT(*) FROM orders GROUP BY 1, 2")

@@ -97,6 +97,13 @@ def test_an_unfinished_period_is_no_drop(sales, facts):
         ("p", ["'2026-Q2'", "'2026-Q3'", "'2026-Q4'"], "2026-Q2 to 2026-Q3"),
         ("p", ["'2026-04-01'", "'2026-07-01'", "'2026-10-01'"], "2026-Q2 to 2026-Q3"),
         ("p", ["'2026-10-01'", "'2026-11-01'", "'2026-12-01'"], "2026-10 to 2026-11"),
+        ("p", ["'2026-10-31'", "'2026-11-30'", "'2026-12-31'"], "2026-10 to 2026-11"),
+        ("p", ["'2026-06-30'", "'2026-09-30'", "'2026-12-31'"], "2026-Q2 to 2026-Q3"),
+        ("month", ["'2026-10-02'", "'2026-11-05'", "'2026-12-01'"], "2026-10-02 to 2026-11-05"),
+        ("week_end", ["'2026-12-06'", "'2026-12-13'", "'2026-12-20'"], "2026-12-06 to 2026-12-13"),
+        ("week", ["'2026-49'", "'2026-50'", "'2026-51'"], "2026-W49 to 2026-W50"),
+        ("p", ["'10/2026'", "'11/2026'", "'12/2026'"], "10/2026 to 11/2026"),
+        ("p", ["'Q2 2026'", "'Q3 2026'", "'Q4 2026'"], "Q2 2026 to Q3 2026"),
         ("p", ["'2026-W49'", "'2026-W50'", "'2026-W51'"], "2026-W49 to 2026-W50"),
         ("p", ["'2026-11-30'", "'2026-12-07'", "'2026-12-14'"], "2026-11-30 to 2026-12-07"),
         ("p", ["'2026-12-13'", "'2026-12-14'", "'2026-12-15'"], "2026-12-13 to 2026-12-14"),
@@ -116,6 +123,51 @@ def test_each_engines_own_months(engine, sales, facts):
     }
     found = facts(sales, f"SELECT {month[engine.name]} AS m, COUNT(*) AS n FROM sales GROUP BY 1")
     assert sentence(found, "change") == "From 2026-10 to 2026-11, the n rose by 1."
+
+
+COUNTED = "SELECT {} AS p, COUNT(*) AS n FROM sales GROUP BY {} ORDER BY MIN(sold_on)"
+
+
+def test_months_that_are_not_called_by_their_first_day(engine, sales, facts):
+    labels = {
+        "sqlite": ["date(sold_on, 'start of month', '+1 month', '-1 day')"],
+        "postgres": [
+            "(date_trunc('month', sold_on) + interval '1 month -1 day')::date",
+            "to_char(sold_on, 'Mon YYYY')",
+            "to_char(sold_on, 'Month YYYY')",
+        ],
+    }
+    queries = [COUNTED.format(label, 1) for label in labels[engine.name]]
+    for sql in [*queries, COUNTED.format("MIN(sold_on)", "month")]:
+        found = facts(sales, sql)
+        assert "gap" not in found
+        assert found["unfinished"][0]["rows"] == [4]
+        assert found["change"][0]["rows"] == [2, 3]
+        assert 4 not in found["lowest"][0]["rows"]
+
+
+def test_weeks_by_their_first_or_last_day(engine, sales, facts):
+    labels = {
+        "sqlite": ["date(sold_on, 'weekday 0')", "date(sold_on, 'weekday 0', '-6 days')"],
+        "postgres": [
+            "date_trunc('week', sold_on)::date + 6",
+            "date_trunc('week', sold_on) + interval '6 days'",
+            "date_trunc('week', sold_on) + interval '1 week' - interval '1 day'",
+            "date_trunc('week', sold_on)",
+        ],
+    }
+    for label in labels[engine.name]:
+        sql = COUNTED.format(label, 1)
+        assert "unfinished" in facts(sales, sql, "--now", "2026-12-06")
+        assert "unfinished" not in facts(sales, sql, "--now", "2026-12-07")
+
+
+def test_dates_of_no_sure_grain_have_no_gaps_and_no_drop(sales, facts):
+    sql = listed("'2026-11-01', 9", "'2026-11-16', 8", "'2026-12-01', 9", "'2026-12-11', 1")
+    found = facts(sales, sql)
+    assert "highest" in found
+    assert not {"gap", "change", "overall_change", "trend", "lowest", "unfinished"} & set(found)
+    assert "lowest" in facts(sales, sql, "--now", "2027-06-01")
 
 
 def test_the_present_month_without_its_year_is_not_the_lowest(sales, facts):

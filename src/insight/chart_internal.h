@@ -54,7 +54,7 @@ double chart_drawable(const Value *value);
 
 /* A column's name for a reader, and the values of `columns` in a row as one label. */
 const char *chart_column_title(const ChartPlan *plan, size_t column);
-const char *chart_label(Arena *arena, const Value *row, const IndexList *columns);
+const char *chart_label(const ChartPlan *plan, const Value *row, const IndexList *columns);
 
 /* Adds a series that has no values yet. The chart must have all its points. */
 ChartSeries *chart_add_series(Arena *arena, Chart *chart, const char *name);

@@ -15,18 +15,20 @@ typedef struct {
 
 typedef VEC(Dimension) Dimensions;
 
-static const char *label_of(Arena *arena, const Value *value)
+static const char *label_of(Arena *arena, const ColumnShape *column, const Value *value)
 {
     if (value->kind == VALUE_NULL)
         return "(no value)";
-    return text_or(text_excerpt(arena, value->text, LONGEST_LABEL), "(blank)");
+    return text_or(text_excerpt(arena, shape_mark_week(arena, column, value->text), LONGEST_LABEL),
+                   "(blank)");
 }
 
-const char *chart_label(Arena *arena, const Value *row, const IndexList *columns)
+const char *chart_label(const ChartPlan *plan, const Value *row, const IndexList *columns)
 {
+    Arena *arena = plan->arena;
     StringList parts = {0};
     VEC_EACH (column, *columns)
-        VEC_PUSH(arena, &parts, label_of(arena, &row[column]));
+        VEC_PUSH(arena, &parts, label_of(arena, &plan->shape->columns[column], &row[column]));
     return text_join(arena, &parts, " · ");
 }
 
@@ -218,7 +220,7 @@ static bool labels_ascend(const ChartPlan *plan)
     for (size_t i = 0, seen = 0; i < plan->result->rows.count; i++) {
         if (plan->points.of_row[i] < seen)
             continue;
-        const char *label = chart_label(plan->arena, plan->result->rows.items[i], &plan->x);
+        const char *label = chart_label(plan, plan->result->rows.items[i], &plan->x);
         const char *key = arena_adopt(plan->arena, g_utf8_collate_key_for_filename(label, -1));
         if (strcmp(previous, key) > 0)
             return false;

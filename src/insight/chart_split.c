@@ -50,7 +50,7 @@ static size_t *add_largest(Chart *chart, const ChartPlan *plan, const size_t *ra
             continue;
         series_of[seen - 1] = chart->series.count;
         add_absent_series(plan->arena, chart,
-                          chart_label(plan->arena, plan->result->rows.items[i], &plan->split));
+                          chart_label(plan, plan->result->rows.items[i], &plan->split));
     }
     return series_of;
 }

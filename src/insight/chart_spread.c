@@ -17,7 +17,7 @@ void chart_fill_scatter(Chart *chart, const ChartPlan *plan)
             continue;
         VEC_PUSH(arena, &cells, &row[y]);
         VEC_PUSH(arena, &chart->points,
-                 (ChartPoint){.label = chart_label(arena, row, &plan->x), .at = at, .until = at});
+                 (ChartPoint){.label = chart_label(plan, row, &plan->x), .at = at, .until = at});
     }
     ChartSeries *series = chart_add_series(arena, chart, chart->y_title);
     for (size_t i = 0; i < cells.count; i++) {

@@ -82,7 +82,7 @@ static void add_points(Chart *chart, const ChartPlan *plan)
         const Value *row = plan->result->rows.items[i];
         if (plan->points.of_row[i] < chart->points.count)
             continue;
-        ChartPoint point = {.label = chart_label(plan->arena, row, &plan->x),
+        ChartPoint point = {.label = chart_label(plan, row, &plan->x),
                             .unfinished = is_unfinished(plan, row)};
         point.at = chart_place(&point.until, plan, &row[plan->x.items[0]]);
         VEC_PUSH(plan->arena, &chart->points, point);
@@ -114,8 +114,10 @@ static void sort_points(Chart *chart, const ChartPlan *plan)
         CHART_NOTE(plan->arena, chart, "Rows with no %s are left out.", chart->x_title);
 }
 
-static void mark_gaps(Arena *arena, Chart *chart)
+static void mark_gaps(Chart *chart, const ChartPlan *plan)
 {
+    if (plan->shape->columns[plan->x.items[0]].doubtful_days)
+        return;
     ChartPoint *points = chart->points.items;
     bool any = false;
     for (size_t i = 1; chart->grain != GRAIN_MOMENT && i < chart->points.count; i++) {
@@ -123,7 +125,7 @@ static void mark_gaps(Arena *arena, Chart *chart)
         any = any || points[i].after_gap;
     }
     if (any)
-        CHART_NOTE(arena, chart, "Some periods have no row.");
+        CHART_NOTE(plan->arena, chart, "Some periods have no row.");
 }
 
 static void note_unfinished(Chart *chart, const ChartPlan *plan)
@@ -131,7 +133,7 @@ static void note_unfinished(Chart *chart, const ChartPlan *plan)
     VEC_EACH (row, plan->result->rows) {
         if (is_unfinished(plan, row)) {
             CHART_NOTE(plan->arena, chart, "%s is not over yet.",
-                       chart_label(plan->arena, row, &plan->shape->periods));
+                       chart_label(plan, row, &plan->shape->periods));
             return;
         }
     }
@@ -159,7 +161,7 @@ void chart_fill_table(Chart *chart, const ChartPlan *plan)
         sort_points(chart, plan);
     chart->ordered = is_sequence(chart, plan);
     if (chart->axis == AXIS_TIME)
-        mark_gaps(plan->arena, chart);
+        mark_gaps(chart, plan);
     if (chart_is_curve(chart->kind))
         chart_fill_absences(chart, plan);
     note_unfinished(chart, plan);
@@ -168,7 +170,7 @@ void chart_fill_table(Chart *chart, const ChartPlan *plan)
 void chart_fill_from_one_row(Chart *chart, const ChartPlan *plan)
 {
     const Value *row = plan->result->rows.items[0];
-    const char *label = chart_label(plan->arena, row, &plan->x);
+    const char *label = chart_label(plan, row, &plan->x);
     VEC_EACH (column, chart->y_columns)
         VEC_PUSH(plan->arena, &chart->points,
                  (ChartPoint){.label = chart_column_title(plan, column)});

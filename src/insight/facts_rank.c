@@ -71,7 +71,7 @@ void study_extreme(Study *study, int direction)
             VEC_PUSH(study->arena, &fact.rows, row);
     }
     bool all_equal = fact.rows.count == fact.a.count && !layout->shape.limited;
-    if (fact.rows.count == 0 || all_equal ||
+    if (fact.rows.count == 0 || all_equal || (omits_unfinished && layout_is_doubtful(layout)) ||
         (direction < 0 && may_be_unfinished(study, fact.rows.items[0])))
         return;
     const char *lead = omits_unfinished ? "Of the finished periods, the" : "The";

@@ -86,7 +86,8 @@ static bool choose_naming(Layout *layout, Arena *arena)
     /* A date beside a list of things, such as each customer's first order, is no axis of time. */
     if (layout->has_period && layout->grouping.count && by_label.count == rows &&
         (by_period.count < rows || layout->grouping.items[0] < layout->period ||
-         shape->columns[layout->period].grain <= GRAIN_DAY))
+         shape->columns[layout->period].grain <= GRAIN_DAY ||
+         shape->columns[layout->period].anchor == ANCHOR_ANY))
         layout->has_period = false;
     if (layout->has_period)
         layout->grouping = telling_labels(arena, shape, &by_period);
@@ -116,6 +117,7 @@ static void place_rows(Layout *layout, Arena *arena, GDateTime *now)
         int64_t end = 0;
         if (layout->has_period && shape_period(&steps[row], &end, &layout->shape, layout->period,
                                                layout_cell(layout, row, layout->period))) {
+            end += (int64_t)layout->shape.columns[layout->period].doubtful_days * 86400;
             states[row] = end > clock ? ROW_UNFINISHED : ROW_PLAIN;
             earliest = MIN(earliest, steps[row]);
         }
@@ -191,7 +193,8 @@ Layout layout_of(Arena *arena, const SqlQuery *query, const ResultSet *result, G
     Layout layout = {.shape = shape_of(arena, query, result)};
     bool is_timeline = choose_naming(&layout, arena);
     place_rows(&layout, arena, now);
-    if (is_timeline && layout.shape.columns[layout.period].grain != GRAIN_MOMENT)
+    if (is_timeline && layout.shape.columns[layout.period].grain != GRAIN_MOMENT &&
+        !layout_is_doubtful(&layout))
         find_series(&layout, arena);
     choose_measures(&layout, arena, query);
     return layout;

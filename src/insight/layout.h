@@ -7,7 +7,7 @@
 typedef enum {
     ROW_PLAIN,
     ROW_UNLABELLED, /* the group of a NULL */
-    ROW_UNFINISHED, /* its period has not ended */
+    ROW_UNFINISHED, /* its period has not ended or, if the layout is doubtful, may not have */
 } RowState;
 
 typedef struct {
@@ -29,6 +29,12 @@ Layout layout_of(Arena *arena, const SqlQuery *query, const ResultSet *result, G
 static inline const Value *layout_cell(const Layout *layout, size_t row, size_t column)
 {
     return &layout->shape.result->rows.items[row][column];
+}
+
+/* Whether the rows have dates, but how long a period each stands for is not known. */
+static inline bool layout_is_doubtful(const Layout *layout)
+{
+    return layout->has_period && layout->shape.columns[layout->period].doubtful_days;
 }
 
 /* Whether two rows hold the same in a column, or in each of several. */

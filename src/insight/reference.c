@@ -58,10 +58,11 @@ static const char *show_fact(Arena *arena, const Fact *fact)
 }
 
 /* A date that stands for a longer period loses the parts that mean nothing. */
-static const char *show_period(Arena *arena, const char *text, Grain grain)
+static const char *show_period(Arena *arena, const char *text, const ColumnShape *column)
 {
-    if (!calendar_starts_with_date(text) || grain == GRAIN_MOMENT)
-        return text_excerpt(arena, text, LONGEST_LABEL);
+    Grain grain = column->grain;
+    if (!calendar_starts_with_date(text) || grain == GRAIN_MOMENT || column->anchor == ANCHOR_ANY)
+        return text_excerpt(arena, shape_mark_week(arena, column, text), LONGEST_LABEL);
     if (grain == GRAIN_QUARTER)
         return arena_printf(arena, "%.4s-Q%d", text,
                             (int)(g_ascii_strtoll(text + strlen("YYYY-"), NULL, 10) + 2) / 3);
@@ -83,7 +84,7 @@ const char *reference_show(Arena *arena, const Facts *facts, Reference reference
     if (column->role == COLUMN_MEASURE)
         return number_show(arena, value);
     if (column->role == COLUMN_PERIOD)
-        return show_period(arena, value->text, column->grain);
+        return show_period(arena, value->text, column);
     return text_or(text_excerpt(arena, value->text, LONGEST_LABEL), "(blank)");
 }
 

@@ -23,12 +23,17 @@ typedef enum {
     GRAIN_YEAR
 } Grain;
 
+/* Which day of its period a date is. */
+typedef enum { ANCHOR_FIRST, ANCHOR_LAST, ANCHOR_ANY } Anchor;
+
 typedef struct {
     ColumnRole role;
     bool additive; /* a measure whose rows add up: a sum or count, but no average, ratio or extreme
                     */
     Grain grain;   /* of a period */
     bool counts_mondays; /* week 1 starts on the year's first Monday, and not as ISO 8601 has it */
+    Anchor anchor;
+    int doubtful_days; /* if not 0, each date may stand for a period up to this long */
 } ColumnShape;
 
 typedef struct {
@@ -49,3 +54,6 @@ Shape shape_of(Arena *arena, const SqlQuery *query, const ResultSet *result);
  * in UTC, taking its wall-clock time for UTC. False for NULL, or for a value that is not one. */
 bool shape_period(int64_t *start, int64_t *end, const Shape *shape, size_t column,
                   const Value *value);
+
+/* `text` from the column, with a W before the number of a week that would read as a month. */
+const char *shape_mark_week(Arena *arena, const ColumnShape *column, const char *text);
