@@ -84,6 +84,12 @@ def test_claims_give_evidence_and_offsets(sales, model):
         (BY_BOTH, "{r4c1} fell from {r4c3} in {r4c2} to {r5c3} in {r5c2}.", None),
         (BEST, "{r1c1} has the highest revenue, at {r1c2}.", None),
         (EACH, "Sale {r3c2} has the highest amount.", None),
+        (BY_REGION, "{r1c1} accounts for most of the revenue.", None),
+        (BY_REGION, "{r1c1} sold {r1c2}, more than {r2c1} with {r2c2}.", None),
+        (BY_REGION, "{r5c1} is the quietest.", None),
+        (BY_REGION, "Revenue ranges from {r5c2} for {r5c1} to {r1c2} for {r1c1}.", None),
+        (BY_REGION, "Revenue adds up to <total>.", None),
+        (BY_MONTH, "Revenue rose sharply in {r4c1} to {r4c2}.", None),
         (TOP, "Together these sold <subtotal>.", None),
     ],
 )
@@ -96,6 +102,7 @@ def test_sound_sentences_are_filled(sales, model, sql, sentence, expected):
 
 
 OWN, LABEL, AGAINST, MISNAMED = "model's own", "label of its own row", "bear out", "that it is not"
+DIFFERENCE = "as a difference"
 
 
 @pytest.mark.parametrize(
@@ -148,6 +155,26 @@ OWN, LABEL, AGAINST, MISNAMED = "model's own", "label of its own row", "bear out
         (BY_MONTH, "Revenue fell from {r4c1} to {r1c1}.", AGAINST),
         (BY_MONTH, "{r5c1} was the weakest month.", AGAINST),
         (BY_BOTH, "{r4c1} rose in {r5c2}.", AGAINST),
+        (BY_REGION, "{r1c1} has {r1c2} more revenue than {r2c1}.", DIFFERENCE),
+        (BY_REGION, "{r2c1} has {r2c2} less revenue than {r1c1}.", DIFFERENCE),
+        (BY_REGION, "{r3c1} is {r3c3} orders ahead of {r2c1}.", DIFFERENCE),
+        (BY_REGION, "{r1c1} leads by about {r1c2}.", DIFFERENCE),
+        (BY_REGION, "{r1c1} has a lead of {r1c2}.", DIFFERENCE),
+        (BY_MONTH, "{r4c1} had {r4c2} more revenue than {r3c1}.", DIFFERENCE),
+        (BY_MONTH, "Revenue was up {r4c2} in {r4c1}.", DIFFERENCE),
+        (BY_MONTH, "{r4c1} saw an increase of {r4c2}.", DIFFERENCE),
+        (BY_REGION, "{r1c1} is the quietest.", AGAINST),
+        (BY_REGION, "{r1c1} is the sleepiest.", AGAINST),
+        (BY_REGION, "{r1c1} is the most sluggish.", AGAINST),
+        (BY_REGION, "{r1c1} is sleepier.", AGAINST),
+        (BY_REGION, "{r1c1} has thinner sales than {r2c1}.", AGAINST),
+        (BY_REGION, "{r2c1} sold as much as {r1c1}.", AGAINST),
+        (BY_REGION, "{r3c1} accounts for most of the orders.", AGAINST),
+        (BY_REGION, "{r1c1} accounts for nearly all revenue.", AGAINST),
+        (BY_REGION, "{r1c1} accounts for all of the revenue.", AGAINST),
+        (BY_MONTH, "Revenue accelerated to {r5c2} in {r5c1}.", AGAINST),
+        (BY_MONTH, "Revenue eased slightly in {r5c1} to just {r5c2}.", AGAINST),
+        (BY_MONTH, "Revenue cratered in {r5c1}.", AGAINST),
         (BY_MONTH, "Revenue in {r4c1} was <change>.", "without its direction"),
     ],
 )
