@@ -1,15 +1,55 @@
 #include "analyst/conversation.h"
 
-bool conversation_recall(StringList *out, G_GNUC_UNUSED const Request *request,
-                         G_GNUC_UNUSED Store *store, G_GNUC_UNUSED const char *id,
-                         G_GNUC_UNUSED Error *error)
+#include "analyst/state_key.h"
+#include "base/text.h"
+
+#define RECALLED_TURNS "4"
+#define THIS_CONVERSATION "database_key = $1 AND caller = $2 AND conversation = $3"
+
+enum { LONGEST_ID = 200, GRACE_SECONDS = 2 };
+
+static bool check_id(const char *id, Error *error)
 {
+    if (*id && strlen(id) <= LONGEST_ID)
+        return true;
+    error_set(error, ERROR_USAGE, "a conversation's id must have from 1 to %d bytes", LONGEST_ID);
+    return error_hint(error, "Choose a short name, such as \"q4-review\".");
+}
+
+bool conversation_recall(StringList *out, const Request *request, Store *store, const char *id,
+                         Error *error)
+{
+    StateRows rows;
     *out = (StringList){0};
+    if (!check_id(id, error) ||
+        !store_read(&rows, &request->task, store,
+                    STORE_SQL("SELECT question FROM turns WHERE " THIS_CONVERSATION
+                              " AND status = $4 ORDER BY turn DESC LIMIT " RECALLED_TURNS,
+                              state_key(request, store), request->caller, id,
+                              answer_status_name(STATUS_ANSWERED)),
+                    error))
+        return false;
+    for (size_t i = rows.count; i-- > 0;)
+        VEC_PUSH(request->task.arena, out, rows.items[i][0]);
     return true;
 }
 
-bool conversation_record(G_GNUC_UNUSED const Answer *answer, G_GNUC_UNUSED const Request *request,
-                         G_GNUC_UNUSED Store *store, G_GNUC_UNUSED Error *error)
+bool conversation_record(const Answer *answer, const Request *request, Store *store, Error *error)
 {
-    return true;
+    Arena *arena = request->task.arena;
+    /* A turn that was cancelled, or ran out of time, is a turn too. */
+    Task task = task_should_stop(&request->task)
+                    ? task_within(&(Task){.arena = arena}, GRACE_SECONDS)
+                    : request->task;
+    StateStatement insert = STORE_SQL(
+        "INSERT INTO turns (database_key, caller, conversation, turn, asked, question, status, "
+        "route, grade, query, asked_at) VALUES ($1, $2, $3, "
+        "(SELECT COALESCE(MAX(turn), 0) + 1 FROM turns WHERE " THIS_CONVERSATION "), "
+        "$4, $5, $6, $7, $8, $9, $10)",
+        state_key(request, store), request->caller, answer->conversation,
+        text_or(answer->asked, answer->question), answer->question,
+        answer_status_name(answer->status), answer_route_name(answer->route),
+        answer_grade_name(answer->grade), answer->statement.sql, store_timestamp(arena));
+    return check_id(answer->conversation, error) &&
+           store_write(NULL, &task, store, &insert, 1, error);
 }

@@ -1,4 +1,6 @@
-/* The turns of a conversation, kept so that a later question can lean on them. */
+/* The turns of a conversation, kept so that a later question can lean on them. A conversation
+ * belongs to one caller and one database. Its id is any text of 1 to 200 bytes; another is a usage
+ * error. */
 #pragma once
 
 #include "analyst/answer.h"

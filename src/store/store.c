@@ -1,112 +1,237 @@
 #include "store/store.h"
 
+#include "base/calendar.h"
+#include "base/digest.h"
 #include "base/embedded.h"
 #include "base/file.h"
-#include "base/task.h"
+#include "base/module.h"
+#include "base/text.h"
+#include "store/identity.h"
+#include "store/state_file.h"
 
-#include <fcntl.h>
-#include <sqlite3.h>
-#include <unistd.h>
-
-enum { LOCK_WAIT_MS = 10000 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+/* Longer than a wait for a lock, so that only a server that has gone silent reaches it. */
+enum { LONGEST_SECONDS = 3 * STATE_LOCK_SECONDS, KEY_LENGTH = 20 };
 
 struct Store {
-    const char *folder, *path;
+    DbTarget target;
+    const char *root; /* the folder that moves with a state file; NULL for a server */
+    bool has_bad_url;
     GMutex lock;
-    sqlite3 *handle; /* NULL until first used */
+    const StateDriver *driver;
+    void *connection; /* NULL until first used, and after a failure */
+    bool is_current;  /* it is known to have had every migration */
 };
+
+/* One use of the store, under its lock. */
+typedef struct {
+    Store *store;
+    Task task;
+    Error *error;
+    StateRows rows;
+    bool may_have_committed;
+} Visit;
+
+static void disconnect(Store *store)
+{
+    if (store->connection)
+        store->driver->close(g_steal_pointer(&store->connection));
+    store->is_current = false;
+}
 
 static void close_store(void *opaque)
 {
     Store *store = opaque;
-    sqlite3_close(store->handle);
+    disconnect(store);
     g_mutex_clear(&store->lock);
 }
 
-Store *store_new(Arena *arena, const char *folder, G_GNUC_UNUSED const char *url)
+Store *store_new(Arena *arena, const char *folder, const char *url)
 {
     Store *store = ARENA_NEW(arena, Store);
-    store->folder = arena_strdup(arena, folder);
-    store->path = file_join(arena, folder, "state.db");
+    if (url) {
+        store->has_bad_url = !db_target_parse(&store->target, arena, url, NULL, &(Error){0}) ||
+                             store->target.engine != ENGINE_POSTGRES;
+    } else {
+        store->driver = &STATE_FILE;
+        store->target.location = file_join(arena, folder, "state.db");
+        store->root = arena_adopt(arena, g_path_get_dirname(folder));
+    }
     g_mutex_init(&store->lock);
     return arena_defer(arena, close_store, store);
 }
 
-static bool fail(const Store *store, Error *error)
+static bool load_driver(Store *store, Error *error)
 {
-    error_set(error, ERROR_IO, "could not use the state file \"%s\": %s", store->path,
-              sqlite3_errmsg(store->handle));
-    return error_hint(error, "Check its permissions and the free space on its disk.");
-}
-
-static bool execute(const Store *store, const char *sql, Error *error)
-{
-    return sqlite3_exec(store->handle, sql, NULL, NULL, NULL) == SQLITE_OK || fail(store, error);
-}
-
-static bool run(StringList *row, Arena *arena, const Store *store, const char *sql,
-                const char *const *parameters, size_t count, Error *error)
-{
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    if (sqlite3_prepare_v2(store->handle, sql, -1, &statement, NULL) != SQLITE_OK)
-        return fail(store, error);
-    for (size_t i = 0; i < count; i++) {
-        int position = sqlite3_bind_parameter_index(statement, arena_printf(arena, "$%zu", i + 1));
-        sqlite3_bind_text(statement, position, parameters[i], -1, SQLITE_STATIC);
+    if (store->has_bad_url) {
+        error_set(error, ERROR_CONFIG, "\"state\" in querent.yaml must be a postgres:// URL");
+        return error_hint(error, "Leave it out to keep the state in the project's own folder.");
     }
-    int step = sqlite3_step(statement);
-    for (int i = 0; row && step == SQLITE_ROW && i < sqlite3_column_count(statement); i++)
-        VEC_PUSH(arena, row, arena_strdup(arena, (const char *)sqlite3_column_text(statement, i)));
-    return step == SQLITE_ROW || step == SQLITE_DONE || fail(store, error);
+    const ServerDrivers *module = store->driver ? NULL : module_load("postgres", error);
+    if (module)
+        store->driver = module->state;
+    return store->driver != NULL;
 }
 
-/* Applies, in one transaction, each numbered migration that the file has not had. */
-static bool migrate(Arena *arena, const Store *store, Error *error)
+static StateOutcome run(StateRows *rows, Visit *visit, StateStatement statement)
 {
-    StringList row = {0};
-    if (!execute(store,
-                 "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)",
-                 error) ||
-        !run(&row, arena, store, "SELECT COUNT(*) FROM migrations", NULL, 0, error))
-        return false;
-    int64_t applied = row.count ? g_ascii_strtoll(row.items[0], NULL, 10) : 0;
-    int64_t known = 0;
+    const Store *store = visit->store;
+    return store->driver->run(rows ? rows : &(StateRows){0}, store->connection, statement,
+                              &visit->task, visit->error);
+}
+
+static StateOutcome run_script(Visit *visit, const char *script)
+{
+    return run(NULL, visit, (StateStatement){.sql = script});
+}
+
+/* Commits after success. Otherwise rolls back if the connection is of further use, keeping the
+ * first error. */
+static StateOutcome end_transaction(Visit *visit, StateOutcome outcome)
+{
+    if (outcome == STATE_DONE)
+        return run_script(visit, "COMMIT");
+    if (outcome == STATE_ABSENT || outcome == STATE_READ_ONLY)
+        run_script(&(Visit){visit->store, visit->task, .error = &(Error){0}}, "ROLLBACK");
+    return outcome;
+}
+
+static StateOutcome read_rows(StateRows *rows, Visit *visit, StateStatement query)
+{
+    StateOutcome outcome = run_script(visit, visit->store->driver->begin_reading);
+    return end_transaction(visit, outcome == STATE_DONE ? run(rows, visit, query) : outcome);
+}
+
+static const StateStatement APPLIED = {.sql = "SELECT name FROM migrations"};
+
+static bool is_migration(const EmbeddedFile *file)
+{
+    return g_str_has_prefix(file->path, "store/migrations/");
+}
+
+static size_t count_migrations(void)
+{
+    size_t count = 0;
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
-        if (g_str_has_prefix(file->path, "store/migrations/") && ++known > applied &&
-            !(execute(store, file->text, error) &&
-              run(NULL, arena, store, "INSERT INTO migrations VALUES ($1)", &file->path, 1, error)))
-            return false;
-    if (applied > known) {
-        error_set(error, ERROR_CONFIG, "\"%s\" was written by a newer version of Querent",
-                  store->path);
-        return error_hint(error, "Upgrade Querent.");
-    }
-    return execute(store, "COMMIT", error);
+        count += is_migration(file);
+    return count;
 }
 
-static bool open_store(Arena *arena, Store *store, Error *error)
+/* Applies, in one transaction, each numbered migration that the state has not had. */
+static StateOutcome migrate(Visit *visit)
 {
-    if (!file_make_folder(store->folder, error))
-        return false;
-    int created = open(store->path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, FILE_PRIVATE);
-    if (created >= 0)
-        close(created);
-    bool opened =
-        (sqlite3_open_v2(store->path, &store->handle, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
-         sqlite3_busy_timeout(store->handle, LOCK_WAIT_MS) == SQLITE_OK) ||
-        fail(store, error);
-    if (opened && migrate(arena, store, error))
-        return true;
-    sqlite3_close(g_steal_pointer(&store->handle));
-    return false;
+    const StateDriver *driver = visit->store->driver;
+    const char *opening = arena_printf(
+        visit->task.arena, "%s; %s; CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)",
+        driver->begin_writing, driver->create_namespace);
+    StateRows applied = {0};
+    StateOutcome outcome = run_script(visit, opening);
+    if (outcome == STATE_DONE)
+        outcome = run(&applied, visit, APPLIED);
+    size_t number = 0;
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->path && outcome == STATE_DONE; file++)
+        if (is_migration(file) && ++number > applied.count &&
+            (outcome = run_script(visit, file->text)) == STATE_DONE)
+            outcome = run(NULL, visit, STORE_SQL("INSERT INTO migrations VALUES ($1)", file->path));
+    return end_transaction(visit, outcome);
 }
 
-bool store_run(StringList *row, Arena *arena, Store *store, const char *sql,
-               const char *const *parameters, size_t count, Error *error)
+/* Connects and migrates. Takes no lock for writing unless there is a migration to apply. */
+static StateOutcome make_current(Visit *visit, bool may_create)
+{
+    Store *store = visit->store;
+    StateOutcome outcome = store->connection
+                               ? STATE_DONE
+                               : store->driver->open(&store->connection, &store->target, may_create,
+                                                     &visit->task, visit->error);
+    if (outcome != STATE_DONE || store->is_current)
+        return outcome;
+    StateRows applied = {0};
+    outcome = read_rows(&applied, visit, APPLIED);
+    if (applied.count > count_migrations()) {
+        error_set(visit->error, ERROR_CONFIG, "\"%s\" was written by a newer version of Querent",
+                  store->target.location);
+        error_hint(visit->error, "Upgrade Querent.");
+        return STATE_FAILED;
+    }
+    if (outcome == STATE_DONE ? applied.count < count_migrations()
+                              : outcome == STATE_ABSENT && may_create)
+        outcome = migrate(visit);
+    store->is_current = outcome == STATE_DONE;
+    return outcome;
+}
+
+/* State that cannot be migrated is read as it stands: a table that it lacks has no rows. */
+static StateOutcome try_reading(Visit *visit, const StateStatement *query,
+                                G_GNUC_UNUSED size_t count)
+{
+    StateOutcome outcome = make_current(visit, false);
+    if (outcome == STATE_DONE || outcome == STATE_READ_ONLY)
+        outcome = read_rows(&visit->rows, visit, *query);
+    return outcome == STATE_ABSENT && !visit->store->is_current ? STATE_DONE : outcome;
+}
+
+static StateOutcome try_writing(Visit *visit, const StateStatement *statements, size_t count)
+{
+    StateOutcome outcome = make_current(visit, true);
+    if (outcome == STATE_DONE)
+        outcome = run_script(visit, visit->store->driver->begin_writing);
+    for (size_t i = 0; i < count && outcome == STATE_DONE; i++)
+        outcome = run(&visit->rows, visit, statements[i]);
+    visit->may_have_committed = outcome == STATE_DONE;
+    return outcome == STATE_DONE ? run_script(visit, "COMMIT") : outcome;
+}
+
+typedef StateOutcome Attempt(Visit *visit, const StateStatement *statements, size_t count);
+
+/* Tries once more on a new connection if the old one was lost, unless that could write twice. */
+static bool use(StateRows *out, const Task *task, Store *store, Attempt *attempt,
+                const StateStatement *statements, size_t count, Error *error)
 {
     HOLD_LOCK(&store->lock);
-    return (store->handle || open_store(arena, store, error)) &&
-           run(row, arena, store, sql, parameters, count, error);
+    if (!load_driver(store, error))
+        return false;
+    for (bool may_retry = true;; may_retry = false) {
+        Visit visit = {store, task_within(task, LONGEST_SECONDS), .error = error};
+        StateOutcome outcome = attempt(&visit, statements, count);
+        if (outcome == STATE_DONE) {
+            *out = visit.rows;
+            return true;
+        }
+        disconnect(store);
+        if (outcome == STATE_LOST && visit.may_have_committed)
+            return error_hint(error, "The change may have been saved. Look before you repeat it.");
+        if (outcome != STATE_LOST || !may_retry)
+            return false;
+    }
+}
+
+StateStatement store_keep(Arena *arena, StateStatement statement)
+{
+    size_t size = statement.count * sizeof *statement.parameters;
+    statement.parameters = memcpy(arena_alloc(arena, size), statement.parameters, size);
+    return statement;
+}
+
+bool store_read(StateRows *out, const Task *task, Store *store, StateStatement query, Error *error)
+{
+    return use(out, task, store, try_reading, &query, 1, error);
+}
+
+bool store_write(StateRows *out, const Task *task, Store *store, const StateStatement *statements,
+                 size_t count, Error *error)
+{
+    return use(out ? out : &(StateRows){0}, task, store, try_writing, statements, count, error);
+}
+
+const char *store_database_key(Arena *arena, const Store *store, const DbTarget *target,
+                               const Catalog *catalog)
+{
+    const char *identity = identity_of(arena, target, catalog, store->root);
+    return arena_strndup(arena, digest_text(arena, identity), KEY_LENGTH);
+}
+
+const char *store_timestamp(Arena *arena)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    return calendar_format(arena, now, "%Y-%m-%dT%H:%M:%S.%fZ");
 }

@@ -1,17 +1,36 @@
-/* Querent's own state: a SQLite file, private to its owner, that is created and migrated on first
- * use. Safe to share between threads and processes. */
+/* Querent's own state: a SQLite file, or a PostgreSQL database that several machines share. Its SQL
+ * must run on both. Safe to share between threads and processes, and to kill at any moment.
+ *
+ * Rows are in the task's arena. A connection that turns out to be lost is replaced. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "db/state_driver.h"
 
 typedef struct Store Store;
 
-/* Touches nothing yet. The arena closes the store. */
+/* Touches nothing yet. The state is at the postgres:// `url`, or in `folder` when that is NULL. The
+ * arena closes the store. */
 Store *store_new(Arena *arena, const char *folder, const char *url);
 
-/* Runs one statement whose parameters $1, $2… are `count` texts, any of which may be NULL. If `row`
- * is not NULL, it receives the first row as texts in `arena`, and stays empty when there is none.
- */
-bool store_run(StringList *row, Arena *arena, Store *store, const char *sql,
-               const char *const *parameters, size_t count, Error *error);
+/* A StateStatement with the given parameters, which lasts until the enclosing block ends. */
+#define STORE_SQL(sql, ...)                                      \
+    ((StateStatement){(sql), (const char *const[]){__VA_ARGS__}, \
+                      sizeof(const char *[]){__VA_ARGS__} / sizeof(const char *)})
+
+/* The same statement with its list of parameters in the arena, so that it outlasts the block. */
+StateStatement store_keep(Arena *arena, StateStatement statement);
+
+/* Runs one query. State that does not exist yet has no rows, and is not created. */
+bool store_read(StateRows *out, const Task *task, Store *store, StateStatement query, Error *error);
+
+/* Runs all of the statements or none, with no other writer between them. `out` may be NULL, and
+ * receives the rows that they return. */
+bool store_write(StateRows *out, const Task *task, Store *store, const StateStatement *statements,
+                 size_t count, Error *error);
+
+/* The name under which to keep what belongs to a database, however its path or URL was spelt. */
+const char *store_database_key(Arena *arena, const Store *store, const DbTarget *target,
+                               const Catalog *catalog);
+
+/* The real present, in UTC, as ISO 8601 text that sorts by time. */
+const char *store_timestamp(Arena *arena);

@@ -6,7 +6,8 @@
 
 enum { CONNECT_TIMEOUT_S = 10 };
 
-bool pg_wait(PGconn *link, short events, const Task *task)
+/* Waits until the socket is ready for `events`. Returns false if the task should stop first. */
+static bool wait_for(PGconn *link, short events, const Task *task)
 {
     struct pollfd socket = {.fd = PQsocket(link), .events = events};
     while (!task_should_stop(task))
@@ -29,6 +30,26 @@ bool pg_fail_connection(const PgConnection *connection, const char *doing, Error
                    : "Check that the server is running, and the URL's host, port and database.");
 }
 
+bool pg_await_result(PgConnection *connection, const Task *task, Error *error)
+{
+    PGconn *link = connection->link;
+    while (PQisBusy(link)) {
+        int unsent = PQflush(link);
+        if (unsent >= 0 && !wait_for(link, unsent ? POLLIN | POLLOUT : POLLIN, task))
+            return task_check(task, "the query", error);
+        if (unsent < 0 || !PQconsumeInput(link))
+            break;
+    }
+    return PQstatus(link) == CONNECTION_OK ||
+           pg_fail_connection(connection, "lost the connection to", error);
+}
+
+bool pg_state_is_disconnection(const char *state)
+{
+    return !state || g_str_has_prefix(state, "08") || g_str_has_prefix(state, "57P") ||
+           text_equal(state, "25P03");
+}
+
 static void ignore_notice(G_GNUC_UNUSED void *payload, G_GNUC_UNUSED const char *message)
 {
 }
@@ -39,7 +60,7 @@ static bool finish_connecting(PGconn *link, const Task *task)
         return false;
     PostgresPollingStatusType status = PGRES_POLLING_WRITING;
     while (status == PGRES_POLLING_READING || status == PGRES_POLLING_WRITING) {
-        if (!pg_wait(link, status == PGRES_POLLING_READING ? POLLIN : POLLOUT, task))
+        if (!wait_for(link, status == PGRES_POLLING_READING ? POLLIN : POLLOUT, task))
             return false;
         status = PQconnectPoll(link);
     }
@@ -47,14 +68,14 @@ static bool finish_connecting(PGconn *link, const Task *task)
            PQenterPipelineMode(link);
 }
 
-static void close_connection(void *opaque)
+void pg_close(void *opaque)
 {
     PgConnection *connection = opaque;
     PQfinish(connection->link);
     g_free(connection);
 }
 
-static void *open_connection(const DbTarget *target, const Task *task, Error *error)
+void *pg_open(const DbTarget *target, const Task *task, Error *error)
 {
     /* The URL overrides what comes before it here, and what comes after overrides the URL. */
     const char *keys[] = {"fallback_application_name",
@@ -75,7 +96,7 @@ static void *open_connection(const DbTarget *target, const Task *task, Error *er
         return connection;
     if (task_check(task, "connecting to the database", error))
         pg_fail_connection(connection, "could not connect to", error);
-    close_connection(connection);
+    pg_close(connection);
     return NULL;
 }
 
@@ -90,5 +111,5 @@ static void hold_snapshot(void *connection)
     ((PgConnection *)connection)->holds_snapshot = true;
 }
 
-const DbDriver querent_postgres = {&SQL_POSTGRES, open_connection, close_connection, is_usable,
-                                   pg_discover,   pg_run,          hold_snapshot};
+const ServerDrivers querent_postgres = {
+    {&SQL_POSTGRES, pg_open, pg_close, is_usable, pg_discover, pg_run, hold_snapshot}, &PG_STATE};

@@ -2,10 +2,11 @@
  *
  *   connection.c  connecting, waiting and errors
  *   run.c         running a query, and its values
- *   catalog.c     discovery */
+ *   catalog.c     discovery
+ *   state.c       Querent's own state */
 #pragma once
 
-#include "db/driver.h"
+#include "db/state_driver.h"
 
 #include <libpq-fe.h>
 
@@ -18,8 +19,17 @@ typedef struct {
     bool holds_snapshot;
 } PgConnection;
 
-/* Waits until the socket is ready for `events`. Returns false if the task should stop first. */
-bool pg_wait(PGconn *link, short events, const Task *task);
+extern const StateDriver PG_STATE;
+
+/* A PgConnection, which does not block and is in pipeline mode. */
+void *pg_open(const DbTarget *target, const Task *task, Error *error);
+void pg_close(void *connection);
+
+/* Moves bytes until the next result can be read without blocking. */
+bool pg_await_result(PgConnection *connection, const Task *task, Error *error);
+
+/* Whether an error's SQLSTATE, which may be NULL, means that the connection has ended. */
+bool pg_state_is_disconnection(const char *state);
 
 /* Reports a fault of the connection itself. Returns false. */
 bool pg_fail_connection(const PgConnection *connection, const char *doing, Error *error);

@@ -9,7 +9,6 @@
 #include "base/calendar.h"
 #include "base/text.h"
 
-#include <poll.h>
 #include <stdlib.h>
 
 enum { LOCK_TIMEOUT_MS = 5000, WIND_DOWN_S = 2, SYNCS = 2 };
@@ -118,7 +117,7 @@ static bool fail_statement(Fetch *fetch, const PGresult *result, const Task *tas
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (!task_check(task, "the query", error))
         return false;
-    if (!state || g_str_has_prefix(state, "08") || g_str_has_prefix(state, "57P")) {
+    if (pg_state_is_disconnection(state)) {
         fetch->connection->spoilt = true;
         return pg_fail_connection(fetch->connection, "lost the connection to", error);
     }
@@ -128,27 +127,12 @@ static bool fail_statement(Fetch *fetch, const PGresult *result, const Task *tas
     return error_hint(error, "%s", text_or(PQresultErrorField(result, PG_DIAG_MESSAGE_HINT), ""));
 }
 
-/* Moves bytes until the next result can be read without blocking. */
-static bool await_result(PgConnection *connection, const Task *task, Error *error)
-{
-    PGconn *link = connection->link;
-    while (PQisBusy(link)) {
-        int unsent = PQflush(link);
-        if (unsent >= 0 && !pg_wait(link, unsent ? POLLIN | POLLOUT : POLLIN, task))
-            return task_check(task, "the query", error);
-        if (unsent < 0 || !PQconsumeInput(link))
-            break;
-    }
-    return PQstatus(link) == CONNECTION_OK ||
-           pg_fail_connection(connection, "lost the connection to", error);
-}
-
 /* Reads one statement's results, giving any rows to the sink if it is the query. */
 static SinkVerdict read_statement(Fetch *fetch, bool is_query, const Task *task, Error *error)
 {
     if (is_query)
         PQsetSingleRowMode(fetch->connection->link);
-    while (await_result(fetch->connection, task, error)) {
+    while (pg_await_result(fetch->connection, task, error)) {
         g_autoptr(PGresult) result = PQgetResult(fetch->connection->link);
         if (!result)
             return SINK_MORE;
@@ -167,7 +151,7 @@ static SinkVerdict read_statement(Fetch *fetch, bool is_query, const Task *task,
 static void discard(Fetch *fetch, const Task *task)
 {
     Error ignored;
-    while (fetch->syncs_left && await_result(fetch->connection, task, &ignored)) {
+    while (fetch->syncs_left && pg_await_result(fetch->connection, task, &ignored)) {
         g_autoptr(PGresult) result = PQgetResult(fetch->connection->link);
         fetch->syncs_left -= result && PQresultStatus(result) == PGRES_PIPELINE_SYNC;
     }
