@@ -10,5 +10,7 @@ typedef struct {
     ExampleList examples; /* those that a model may be shown for it, in no order */
 } Approvals;
 
+/* Fails if the state cannot be read, or if two examples give this question different queries and no
+ * correction settles it. */
 bool approvals_for(Approvals *out, const Request *request, Store *store, const char *question,
                    Error *error);
