@@ -11,6 +11,8 @@
     "id, question, query, wrong_query, author, made_at, proposer, accepted_by, period, basis, " \
     "overruled"
 #define FOR_THIS_CALLER "database_key = $1 AND proposer IN ('', $2)"
+#define FOR_THIS_QUESTION \
+    "SELECT id FROM corrections WHERE " FOR_THIS_CALLER " AND question_key = $3"
 
 enum { ID_LENGTH = 12, LONGEST_TERM = 40, MOST_TERMS = 16, NEWEST_PER_TERM = 16, MOST_NEAR = 12 };
 
@@ -173,26 +175,24 @@ typedef struct {
 
 typedef VEC(Candidate) Candidates;
 
-static StateStatement candidates_query(const Request *request, const char *database,
-                                       const char *key, const StringList *keys)
+/* Returns its mark. */
+static const char *add_parameter(Arena *arena, StringList *parameters, const char *value)
 {
-    Arena *arena = request->task.arena;
-    StringList parameters = {0};
-    VEC_PUSH(arena, &parameters, database);
-    VEC_PUSH(arena, &parameters, request->caller);
-    VEC_PUSH(arena, &parameters, key);
+    VEC_PUSH(arena, parameters, value);
+    return arena_printf(arena, "$%zu", parameters->count);
+}
+
+static StateStatement candidates_query(Arena *arena, StringList parameters, const StringList *keys)
+{
     GString *sql = g_string_append(
         arena_string(arena),
-        "SELECT id, terms, made_at, question_key FROM corrections WHERE id IN ("
-        "SELECT id FROM corrections WHERE " FOR_THIS_CALLER " AND question_key = $3");
-    VEC_EACH (term, *keys) {
-        VEC_PUSH(arena, &parameters, term);
+        "SELECT id, terms, made_at FROM corrections WHERE id IN (" FOR_THIS_QUESTION);
+    VEC_EACH (term, *keys)
         g_string_append_printf(
             sql,
             " UNION ALL SELECT id FROM (SELECT id FROM correction_terms WHERE " FOR_THIS_CALLER
-            " AND term = $%zu ORDER BY made_at DESC LIMIT %d) AS newest",
-            parameters.count, NEWEST_PER_TERM);
-    }
+            " AND term = %s ORDER BY made_at DESC LIMIT %d) AS newest",
+            add_parameter(arena, &parameters, term), NEWEST_PER_TERM);
     return (StateStatement){g_string_append_c(sql, ')')->str, parameters.items, parameters.count};
 }
 
@@ -219,46 +219,43 @@ static void rank(Candidates *candidates, const StringList *terms)
     qsort(candidates->items, candidates->count, sizeof *candidates->items, by_closeness);
 }
 
-static bool fetch_in_order(Corrections *out, const Request *request, Store *store,
-                           const Candidates *ranked, Error *error)
+/* Looks for the question itself again, in case its correction has been replaced meanwhile. */
+static StateStatement closest_query(Arena *arena, StringList parameters, const Candidates *ranked)
 {
-    Arena *arena = request->task.arena;
-    StringList ids = {0};
-    StringList places = {0};
+    GString *ids = arena_string(arena);
+    GString *order = arena_string(arena);
     for (size_t i = 0; i < MIN(ranked->count, MOST_NEAR); i++) {
-        VEC_PUSH(arena, &ids, ranked->items[i].id);
-        VEC_PUSH(arena, &places, arena_printf(arena, "$%zu", ids.count));
+        const char *mark = add_parameter(arena, &parameters, ranked->items[i].id);
+        g_string_append_printf(ids, " UNION ALL SELECT %s", mark);
+        g_string_append_printf(order, " WHEN id = %s THEN %zu", mark, i + 1);
     }
-    const char *sql = arena_printf(arena, "SELECT " COLUMNS " FROM corrections WHERE id IN (%s)",
-                                   text_join(arena, &places, ", "));
-    Corrections found;
-    if (!fetch(&found, request, store, (StateStatement){sql, ids.items, ids.count}, error))
-        return false;
-    VEC_EACH (id, ids)
-        VEC_EACH (correction, found)
-            if (text_equal(correction.id, id))
-                VEC_PUSH(arena, out, correction);
-    return true;
+    return (StateStatement){arena_printf(arena,
+                                         "SELECT " COLUMNS
+                                         " FROM corrections WHERE id IN (" FOR_THIS_QUESTION
+                                         "%s) ORDER BY CASE WHEN question_key = $3 THEN 0%s END",
+                                         ids->str, order->str),
+                            parameters.items, parameters.count};
 }
 
 bool corrections_near(Corrections *out, const Request *request, Store *store, const char *question,
                       Error *error)
 {
     Arena *arena = request->task.arena;
-    const char *key = stored_key(arena, question);
+    const char *first[] = {state_key(request, store), request->caller, stored_key(arena, question)};
+    StringList parameters = {first, G_N_ELEMENTS(first),
+                             G_N_ELEMENTS(first)}; /* pushing copies it */
     StringList terms = question_terms(arena, question);
     StringList keys = index_keys(arena, &terms);
     StateRows rows;
     *out = (Corrections){0};
-    if (!store_read(&rows, &request->task, store,
-                    candidates_query(request, state_key(request, store), key, &keys), error))
+    if (!store_read(&rows, &request->task, store, candidates_query(arena, parameters, &keys),
+                    error))
         return false;
     Candidates candidates = {0};
     VEC_EACH (row, rows)
-        VEC_PUSH(arena, &candidates,
-                 (Candidate){row[0], row[1], row[2], text_equal(row[3], key) ? G_MAXFLOAT : 0});
+        VEC_PUSH(arena, &candidates, (Candidate){row[0], row[1], row[2], 0});
     if (candidates.count == 0)
         return true;
     rank(&candidates, &terms);
-    return fetch_in_order(out, request, store, &candidates, error);
+    return fetch(out, request, store, closest_query(arena, parameters, &candidates), error);
 }

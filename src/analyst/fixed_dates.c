@@ -10,11 +10,12 @@
     "january february march april june july august september october november december jan feb " \
     "mar apr jun jul aug sep sept oct nov dec"
 
-static const char UNITS[] =
-    "second seconds minute minutes hour hours night morning afternoon evening day days week weeks "
-    "weekend fortnight month months quarter quarters year years fy season spring summer autumn "
-    "fall "
-    "winter monday tuesday wednesday thursday friday saturday sunday may q1 q2 q3 q4 " MONTHS;
+#define SHORT_UNITS "seconds minute minutes hour hours"
+
+static const char UNITS[] = SHORT_UNITS
+    " night morning afternoon evening day days week weeks weekend "
+    "fortnight month months quarter quarters year years fy season spring summer autumn fall winter "
+    "monday tuesday wednesday thursday friday saturday sunday may q1 q2 q3 q4 " MONTHS;
 
 /* Years outside these stand for "always" and "never". */
 enum { FIRST_YEAR = 1971, LAST_YEAR = 2098, RECENT_DAYS = 100 };
@@ -83,6 +84,8 @@ static Span span_of_phrase(const StringList *words, size_t at)
     const char *name = word_at(words, unit);
     if (!text_in_words(name, UNITS) || text_equal(word_at(words, unit + 1), "of"))
         return SPAN_FOREVER;
+    if (text_in_words(name, SHORT_UNITS))
+        return SPAN_MINUTE;
     if (unit > at + 1 || !text_in_words(words->items[at], "last next previous prior") ||
         text_equal(word_at(words, at - 1), "the"))
         return SPAN_DAY;
@@ -96,6 +99,8 @@ static Span span_of_period(const StringList *words, size_t at, bool has_year)
 {
     const char *word = words->items[at];
     const char *next = word_at(words, at + 1);
+    if (text_in_words(word, SHORT_UNITS) && text_equal(next, "ago"))
+        return SPAN_MINUTE;
     if (text_in_words(word, "today tonight yesterday tomorrow ago ytd qtd mtd wtd ttm") ||
         (text_equal(word, "to") && text_equal(next, "date")) ||
         (text_equal(word, "so") && text_equal(next, "far")))
@@ -132,20 +137,16 @@ static Wording read_wording(Arena *arena, const char *question)
 {
     Wording wording = {SPAN_FOREVER, .names_a_year = names_a_year(question)};
     StringList words = words_of(arena, question);
-    Span finest = SPAN_FOREVER; /* as in "the same week last year" */
+    bool follows_today = false; /* as in "the same week last year" */
     for (size_t i = 0; i < words.count; i++) {
         Span period = span_of_period(&words, i, wording.names_a_year);
         Span hint = span_of_hint(&words, i, wording.names_a_year);
         wording.names_a_period |= period != SPAN_FOREVER;
         wording.span = MIN(wording.span, MIN(period, hint));
-        if (text_in_words(words.items[i], "second seconds minute minutes hour hours") &&
-            !text_in_words(word_at(&words, i - 1), "by per each the"))
-            finest = SPAN_MINUTE;
-        else if (text_in_words(words.items[i], "same time since"))
-            finest = MIN(finest, SPAN_DAY);
+        follows_today |= text_in_words(words.items[i], "same time since");
     }
-    if (wording.span != SPAN_FOREVER)
-        wording.span = MIN(wording.span, finest);
+    if (follows_today && wording.span != SPAN_FOREVER)
+        wording.span = MIN(wording.span, SPAN_DAY);
     return wording;
 }
 
@@ -251,6 +252,21 @@ static bool is_recent(FixedDate date, GDateTime *now)
     return then && ABS(g_date_time_difference(now, then)) <= RECENT_DAYS * G_TIME_SPAN_DAY;
 }
 
+/* Bounds that are off the calendar's own show a rolling or a fiscal period, which moves sooner. */
+static Span span_of_bounds(Span span, const Dating *dating)
+{
+    enum { SHORTEST_MONTH = 28, DECEMBER = 12 };
+    VEC_EACH (date, dating->dates) {
+        int opens = date.day >= SHORTEST_MONTH ? date.month % DECEMBER + 1 : MAX(date.month, 1);
+        Span fits = date.day > 1 && date.day < SHORTEST_MONTH ? SPAN_DAY
+                    : opens == 1                              ? span
+                    : opens % 3 == 1 && span == SPAN_QUARTER  ? SPAN_QUARTER
+                                                              : SPAN_MONTH;
+        span = MIN(span, fits);
+    }
+    return span;
+}
+
 static const char *period_of(Arena *arena, Span span, GDateTime *now)
 {
     static const char *const formats[] = {[SPAN_MINUTE] = "%Y-%m-%d %H:%M",
@@ -268,7 +284,7 @@ const char *fixed_dates_period(Arena *arena, const char *question, SqlQuery *que
     Wording wording = read_wording(arena, question);
     Dating dating = read_dating(arena, question, query);
     if (is_frozen(&wording, &dating))
-        return period_of(arena, wording.span, now);
+        return period_of(arena, span_of_bounds(wording.span, &dating), now);
     VEC_EACH (date, dating.dates)
         if (!wording.names_a_year && is_recent(date, now))
             return period_of(arena, SPAN_DAY, now);
