@@ -81,6 +81,12 @@ def ollama_reply(text, finish="stop"):
 PROTOCOLS = {"completions": openai_reply, "messages": anthropic_reply, "chat": ollama_reply}
 
 
+def embeddings_reply(vectors):
+    """Backwards, since only "index" says which text a vector is for."""
+    data = [{"index": index, "embedding": vector} for index, vector in enumerate(vectors)]
+    return Raw(200, {"object": "list", "data": data[::-1]})
+
+
 def act(action, sql="", *notes):
     return json.dumps({"action": action, "sql": sql, "notes": notes})
 

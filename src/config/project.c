@@ -33,6 +33,15 @@ static const RecordShape MODEL = {"the model settings", sizeof(ModelSettings),
                                       {0},
                                   }};
 
+static const RecordShape EMBEDDINGS = {"the embedding settings", sizeof(ModelSettings),
+                                       (const RecordKey[]){
+                                           {RECORD_KEY(ModelSettings, provider, RECORD_TEXT)},
+                                           {RECORD_KEY(ModelSettings, model, RECORD_TEXT)},
+                                           {RECORD_KEY(ModelSettings, base_url, RECORD_TEXT)},
+                                           {RECORD_KEY(ModelSettings, api_key, RECORD_TEXT)},
+                                           {0},
+                                       }};
+
 typedef struct {
     const YamlNode *node;
     const char *url, *type, *database_path, *host, *port, *database, *user, *password, *sslmode,
@@ -78,6 +87,9 @@ static bool check_file(const Project *project, Error *error)
     if (!record_read(&file, &PROJECT, project->root, &(RecordReader){.arena = project->arena},
                      error) ||
         (file.llm && !record_check_keys(&MODEL, file.llm, error)))
+        return false;
+    if (file.embeddings && file.embeddings->kind != YAML_TEXT &&
+        !record_check_keys(&EMBEDDINGS, file.embeddings, error))
         return false;
     if (file.state && file.state->kind != YAML_TEXT)
         return yaml_fail(file.state, error, "\"state\" must be a postgres:// URL");
@@ -162,6 +174,27 @@ bool project_second_model(ModelSettings *out, const Project *project, const Mode
         out->base_url = first->base_url;
         out->api_key = text_or(out->api_key, first->api_key);
     }
+    return true;
+}
+
+bool project_embeddings(ModelSettings *out, const Project *project, Error *error)
+{
+    const YamlNode *node = yaml_get(project->root, "embeddings");
+    RecordReader reader = expanding_reader(project);
+    *out = (ModelSettings){.temperature = -1};
+    if (!node)
+        return true;
+    if (node->kind == YAML_TEXT
+            ? !(out->model = environment_expand(node, &project->environment, error))
+            : !record_read(out, &EMBEDDINGS, node, &reader, error))
+        return false;
+    if (!out->provider)
+        name_model(out, project->arena, text_or(out->model, "local"));
+    const char *beside = text_equal_folded(out->provider, "local") && out->model
+                             ? file_join(project->arena, project->folder, out->model)
+                             : NULL;
+    if (beside && file_exists(beside))
+        out->model = beside;
     return true;
 }
 
@@ -251,6 +284,11 @@ const char *project_state_folder(const Project *project)
 {
     return project->root ? file_join(project->arena, project->folder, ".querent")
                          : file_home(project->arena, FOLDER_STATE);
+}
+
+const char *project_cache_folder(const Project *project)
+{
+    return project->root ? project_state_folder(project) : file_home(project->arena, FOLDER_CACHE);
 }
 
 bool project_state_url(const char **out, const Project *project, Error *error)

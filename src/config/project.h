@@ -42,6 +42,9 @@ bool project_model(ModelSettings *out, const Project *project, const char *spec,
 bool project_second_model(ModelSettings *out, const Project *project, const ModelSettings *first,
                           const char *spec, Error *error);
 
+/* The project's `embeddings`. Its provider is NULL when the project names none. */
+bool project_embeddings(ModelSettings *out, const Project *project, Error *error);
+
 StringList project_connection_names(const Project *project);
 
 /* The connection called `name`; for NULL, the only one or the one called "default". */
@@ -50,6 +53,9 @@ bool project_connection(ConnectionSettings *out, const Project *project, const c
 
 /* Where Querent keeps its state: .querent in a project, and otherwise the user's own folder. */
 const char *project_state_folder(const Project *project);
+
+/* The same for what can be made again, such as indexes. */
+const char *project_cache_folder(const Project *project);
 
 /* The URL of the PostgreSQL database that holds the state in place of that folder, or NULL. */
 bool project_state_url(const char **out, const Project *project, Error *error);

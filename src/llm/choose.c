@@ -89,7 +89,7 @@ static bool set_endpoint(Llm *llm, Arena *arena, const Provider *provider,
         return error_hint(error, "Set %s.", provider->key_variable);
     }
     if (llm->is_llama && !address) {
-        llm->local = local_model_new(arena, llm->model, error);
+        llm->local = local_model_new(arena, llm->model, llm->purpose, error);
         if (!llm->local)
             return false;
         llm->name = arena_printf(arena, "local:%s", local_model_title(llm->local));
@@ -112,8 +112,8 @@ static void set_sampling(Llm *llm, const Provider *provider, const ModelSettings
     llm->lacks = provider->lacks | (is_cloud ? LACKS_SCHEMA : 0);
 }
 
-bool llm_choose(Llm **out, Arena *arena, const ModelSettings *settings,
-                const Environment *environment, Error *error)
+bool llm_choose_for(Llm **out, Arena *arena, ModelPurpose purpose, const ModelSettings *settings,
+                    const Environment *environment, Error *error)
 {
     *out = NULL;
     if (text_equal(settings->provider, "none"))
@@ -123,6 +123,7 @@ bool llm_choose(Llm **out, Arena *arena, const ModelSettings *settings,
         return false;
     Llm *llm = ARENA_NEW(arena, Llm);
     llm->protocol = provider->protocol;
+    llm->purpose = purpose;
     llm->is_llama = provider == &PROVIDERS[0];
     llm->model = text_or(settings->model, "");
     llm->name = arena_printf(arena, "%s%s%s", provider->name, *llm->model ? ":" : "", llm->model);
@@ -134,4 +135,10 @@ bool llm_choose(Llm **out, Arena *arena, const ModelSettings *settings,
     set_sampling(llm, provider, settings);
     *out = llm;
     return set_endpoint(llm, arena, provider, settings, environment, error);
+}
+
+bool llm_choose(Llm **out, Arena *arena, const ModelSettings *settings,
+                const Environment *environment, Error *error)
+{
+    return llm_choose_for(out, arena, PURPOSE_CHAT, settings, environment, error);
 }

@@ -16,6 +16,8 @@
 
 enum { LOCK_DESCRIPTOR = 3, DEFAULT_IDLE_S = 600, POLL_US = 200 * 1000, FEW_CORES = 4 };
 
+static const char EMBEDDING_OPTION[] = "--embeddings";
+
 KeeperFiles keeper_files(Arena *arena, const char *stem)
 {
     return (KeeperFiles){stem, arena_printf(arena, "%s.sock", stem),
@@ -38,7 +40,7 @@ static void leave_terminal(G_GNUC_UNUSED void *payload)
 }
 
 bool keeper_spawn(const KeeperFiles *files, int lock, const char *server, const char *model,
-                  Error *error)
+                  ModelPurpose purpose, Error *error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) failure = NULL;
@@ -47,6 +49,7 @@ bool keeper_spawn(const KeeperFiles *files, int lock, const char *server, const 
                                files->stem,
                                server,
                                model,
+                               purpose == PURPOSE_EMBEDDING ? EMBEDDING_OPTION : NULL,
                                NULL};
     int log = open(files->log, O_CREAT | O_WRONLY | O_TRUNC | O_APPEND | O_CLOEXEC, FILE_PRIVATE);
     if (log < 0)
@@ -73,6 +76,17 @@ static void set_server_defaults(void)
         g_setenv("LLAMA_ARG_THREADS", cores, FALSE);
 }
 
+/* These replace a user's own values, which are meant for the chat model. Each of the slots takes a
+ * text of up to 512 tokens, which must fit in one batch. */
+static void set_embedding_shape(void)
+{
+    g_setenv("LLAMA_ARG_CTX_SIZE", "4096", TRUE);
+    g_setenv("LLAMA_ARG_N_PARALLEL", "8", TRUE);
+    g_setenv("LLAMA_ARG_BATCH", "512", TRUE);
+    g_setenv("LLAMA_ARG_UBATCH", "512", TRUE);
+    g_setenv("LLAMA_ARG_CACHE_RAM", "0", TRUE);
+}
+
 static void die_with_keeper(G_GNUC_UNUSED void *payload)
 {
 #if defined(__linux__)
@@ -96,7 +110,8 @@ static bool has_been_idle(int use, int64_t idle_seconds)
 int keeper_main(int count, char **arguments)
 {
     enum { STEM, SERVER, MODEL, ARGUMENTS };
-    if (count != ARGUMENTS)
+    bool embeds = count == ARGUMENTS + 1 && text_equal(arguments[ARGUMENTS], EMBEDDING_OPTION);
+    if (count != ARGUMENTS && !embeds)
         return EXIT_USAGE;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) failure = NULL;
@@ -104,11 +119,18 @@ int keeper_main(int count, char **arguments)
     const char *idle = text_or(g_getenv("QUERENT_MODEL_IDLE"), NULL);
     int64_t idle_seconds = idle ? g_ascii_strtoll(idle, NULL, 10) : DEFAULT_IDLE_S;
     int use = open(files.use, O_RDWR | O_CLOEXEC);
-    const char *command[] = {arguments[SERVER], "--model",    arguments[MODEL],
-                             "--host",          files.socket, NULL};
+    const char *command[] = {arguments[SERVER],
+                             "--model",
+                             arguments[MODEL],
+                             "--host",
+                             files.socket,
+                             embeds ? EMBEDDING_OPTION : NULL,
+                             NULL};
     GPid server = 0;
     unlink(files.socket);
     set_server_defaults();
+    if (embeds)
+        set_embedding_shape();
     if (use < 0 || !g_spawn_async(NULL, (char **)command, NULL,
                                   G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
                                   die_with_keeper, NULL, &server, &failure)) {

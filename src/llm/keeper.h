@@ -15,6 +15,8 @@ typedef struct {
     const char *stem, *socket, *alive, *use, *log;
 } KeeperFiles;
 
+typedef enum { PURPOSE_CHAT, PURPOSE_EMBEDDING } ModelPurpose;
+
 KeeperFiles keeper_files(Arena *arena, const char *stem);
 
 /* A descriptor that holds the `alive` lock, or -1 when a keeper has it. */
@@ -22,7 +24,7 @@ int keeper_claim(const KeeperFiles *files);
 
 /* Starts a keeper that shares the claimed `lock`, with no tie to this process or its terminal. */
 bool keeper_spawn(const KeeperFiles *files, int lock, const char *server, const char *model,
-                  Error *error);
+                  ModelPurpose purpose, Error *error);
 
 /* The keeper's whole life. Takes the arguments that follow KEEPER_ARGUMENT; returns an exit status.
  */

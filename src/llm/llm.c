@@ -69,9 +69,8 @@ static bool judge_reply(const Llm *llm, const LlmReply *reply, const Task *task,
     }
 }
 
-/* Waits before another try, if one is worth making. */
-static bool prepare_retry(Llm *llm, const LlmRemedy *remedy, unsigned *retries, unsigned lacked,
-                          const Task *task)
+bool llm_prepare_retry(Llm *llm, const LlmRemedy *remedy, unsigned *retries, unsigned lacked,
+                       const Task *task)
 {
     if (remedy->lacks & ~lacked) {
         atomic_fetch_or(&llm->lacks, remedy->lacks);
@@ -97,7 +96,7 @@ static const char *complete(Llm *llm, const LlmPrompt *prompt, LlmUsage *usage, 
         llm_add_usage(usage, &reply.usage);
         if (exchanged)
             return judge_reply(llm, &reply, task, error) ? reply.text->str : NULL;
-        if (!prepare_retry(llm, &remedy, &retries, lacked, task))
+        if (!llm_prepare_retry(llm, &remedy, &retries, lacked, task))
             return NULL;
     }
 }

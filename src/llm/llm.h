@@ -2,6 +2,7 @@
  *
  *   choose.c    from a name to a provider
  *   llm.c       a call, with its retries
+ *   embedder.c  vectors for texts, in place of a reply
  *   stream.c    one streamed exchange
  *   failure.c   naming the cause when it fails
  *   openai.c, anthropic.c, ollama.c   the three protocols

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "llm/download.h"
-#include "llm/keeper.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -19,7 +18,13 @@ static const char DEFAULT_REVISION[] = "bc640142c66e1fdd12af0bd68f40445458f3869b
 static const char DEFAULT_SHA256[] =
     "7485fe6f11af29433bc51cab58009521f205840f5b4ae3a32fa7f92e8534fdf5";
 
+/* MIT, 37 MB, converted by llama.cpp's makers: the best at retrieval of the encoders that are small
+ * enough to index a large schema on a CPU. */
+static const char DEFAULT_EMBEDDING_MODEL[] =
+    "ggml-org/bge-small-en-v1.5-Q8_0-GGUF/bge-small-en-v1.5-q8_0.gguf";
+
 struct LocalModel {
+    ModelPurpose purpose;
     ModelSource source; /* its url is NULL for a file that the user gave */
     const char *path;
     const char *folder; /* of the socket and locks */
@@ -54,10 +59,11 @@ static const char *socket_folder(Arena *arena)
                         (unsigned)getuid());
 }
 
-LocalModel *local_model_new(Arena *arena, const char *name, Error *error)
+LocalModel *local_model_new(Arena *arena, const char *name, ModelPurpose purpose, Error *error)
 {
     LocalModel *model = ARENA_NEW(arena, LocalModel);
-    name = text_or(name, DEFAULT_MODEL);
+    model->purpose = purpose;
+    name = text_or(name, purpose == PURPOSE_CHAT ? DEFAULT_MODEL : DEFAULT_EMBEDDING_MODEL);
     if (g_file_test(name, G_FILE_TEST_IS_REGULAR)) {
         model->path = arena_adopt(arena, g_canonicalize_filename(name, NULL));
     } else if (!locate_on_hub(model, arena, name)) {
@@ -71,8 +77,9 @@ LocalModel *local_model_new(Arena *arena, const char *name, Error *error)
         *strrchr(title, '.') = '\0';
     model->source.title = title;
     model->folder = socket_folder(arena);
-    model->files = keeper_files(
-        arena, arena_printf(arena, "%s/%.16s", model->folder, digest_text(arena, model->path)));
+    model->files = keeper_files(arena, arena_printf(arena, "%s/%.16s%s", model->folder,
+                                                    digest_text(arena, model->path),
+                                                    purpose == PURPOSE_CHAT ? "" : "e"));
     return model;
 }
 
@@ -147,7 +154,8 @@ static bool await_server(const LocalModel *model, HttpClient *http, const Task *
         int lock = keeper_claim(&model->files);
         if (lock >= 0) {
             const char *server = started ? NULL : find_server(task->arena, error);
-            bool spawned = server && keeper_spawn(&model->files, lock, server, model->path, error);
+            bool spawned = server && keeper_spawn(&model->files, lock, server, model->path,
+                                                  model->purpose, error);
             close(lock);
             if (!spawned)
                 return started && report_death(model, task->arena, error);
@@ -156,13 +164,19 @@ static bool await_server(const LocalModel *model, HttpClient *http, const Task *
         task_report(task, (Progress){.text = "Loading the model"});
         task_sleep(&waiting, TASK_POLL_MS / 1000.0);
     }
-    task_report(task, (Progress){.text = "Asking the model"});
+    if (model->purpose == PURPOSE_CHAT)
+        task_report(task, (Progress){.text = "Asking the model"});
     return true;
+}
+
+bool local_model_is_fetched(const LocalModel *model)
+{
+    return !model->source.url || file_exists(model->path);
 }
 
 bool local_model_fetch(const LocalModel *model, HttpClient *http, const Task *task, Error *error)
 {
-    if (!model->source.url || file_exists(model->path))
+    if (local_model_is_fetched(model))
         return true;
     return find_server(task->arena, error) &&
            download_model(model->path, &model->source, http, task, error);

@@ -41,10 +41,18 @@ struct Llm {
     double temperature; /* negative to leave it out */
     int64_t max_tokens;
     bool is_llama;
+    ModelPurpose purpose;
     LocalModel *local; /* when Querent runs the server itself */
     HttpClient *http;
     atomic_uint lacks;
 };
+
+/* llm_choose, for either purpose. */
+bool llm_choose_for(Llm **out, Arena *arena, ModelPurpose purpose, const ModelSettings *settings,
+                    const Environment *environment, Error *error);
+
+/* A POST of `body` to `path` under the model's base URL. The caller adds its on_data. */
+HttpRequest llm_post(Arena *arena, const Llm *llm, const char *path, const json_t *body);
 
 /* The prompt's messages as a new array of {role, content}, with the system text first if asked. */
 json_t *llm_messages(const LlmPrompt *prompt, bool with_system);
@@ -57,6 +65,14 @@ typedef struct {
     double wait_seconds; /* as the provider asked; negative if it did not */
     unsigned lacks;      /* what to leave out next time */
 } LlmRemedy;
+
+/* Waits before another try, if one is worth making. `lacked` is what the last one left out. */
+bool llm_prepare_retry(Llm *llm, const LlmRemedy *remedy, unsigned *retries, unsigned lacked,
+                       const Task *task);
+
+/* Names the cause when http_send has failed with `error`. Returns false. */
+bool llm_explain_silence(LlmRemedy *remedy, const Llm *llm, const HttpResponse *response,
+                         const Task *task, Error *error);
 
 /* One request, with no retry. */
 bool llm_exchange(LlmReply *reply, LlmRemedy *remedy, Llm *llm, const LlmPrompt *prompt,

@@ -75,6 +75,16 @@ static void remove_bounds(json_t *schema)
         remove_bounds(property);
 }
 
+HttpRequest llm_post(Arena *arena, const Llm *llm, const char *path, const json_t *body)
+{
+    HttpRequest request = {.url = arena_printf(arena, "%s%s", llm->base_url, path),
+                           .unix_socket = llm->local ? local_model_socket(llm->local) : NULL,
+                           .body = json_text(arena, body)};
+    VEC_PUSH(arena, &request.headers, "Content-Type: application/json");
+    llm->protocol->add_headers(&request.headers, arena, llm->api_key);
+    return request;
+}
+
 static HttpRequest build_request(Llm *llm, const LlmPrompt *prompt, Arena *arena)
 {
     unsigned lacks = atomic_load(&llm->lacks);
@@ -88,17 +98,13 @@ static HttpRequest build_request(Llm *llm, const LlmPrompt *prompt, Arena *arena
             arena_printf(arena, "%s\n\nYour reply must be JSON that fits this schema:\n%s",
                          prompt->system, prompt->schema);
     g_autoptr(json_t) body = llm->protocol->build_body(llm, &sent, schema, lacks);
-    HttpRequest request = {.url = arena_printf(arena, "%s%s", llm->base_url, llm->protocol->path),
-                           .unix_socket = llm->local ? local_model_socket(llm->local) : NULL,
-                           .body = json_text(arena, body),
-                           .on_data = on_data};
-    VEC_PUSH(arena, &request.headers, "Content-Type: application/json");
-    llm->protocol->add_headers(&request.headers, arena, llm->api_key);
+    HttpRequest request = llm_post(arena, llm, llm->protocol->path, body);
+    request.on_data = on_data;
     return request;
 }
 
-static bool explain_silence(LlmRemedy *remedy, const Llm *llm, const HttpResponse *response,
-                            const Task *task, Error *error)
+bool llm_explain_silence(LlmRemedy *remedy, const Llm *llm, const HttpResponse *response,
+                         const Task *task, Error *error)
 {
     if (!task_check(task, "the model's reply", error) || error->code != ERROR_CONNECTION)
         return false;
@@ -140,7 +146,7 @@ bool llm_exchange(LlmReply *reply, LlmRemedy *remedy, Llm *llm, const LlmPrompt 
     }
     json_adopt(task->arena, stream.fault);
     if (!received)
-        return explain_silence(remedy, llm, &response, task, error);
+        return llm_explain_silence(remedy, llm, &response, task, error);
     if (response.status != 200 || stream.fault)
         return llm_explain_failure(remedy, llm, &response, stream.fault, stream.unread->str, error);
     return reply->state != REPLY_OPEN ||

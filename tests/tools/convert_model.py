@@ -1,4 +1,5 @@
-"""Convert a SmolLM2 or SmolLM3 chat model on the hub to GGUF, for machines that cannot fetch a ready one.
+"""Convert a model on the hub to GGUF, for machines that cannot fetch a ready one: a SmolLM2 or
+SmolLM3 chat model, or a BERT sentence encoder such as MiniLM.
 
 Usage: convert_model.py REPOSITORY OUTPUT.gguf
 """
@@ -45,9 +46,6 @@ def write_shape(writer: gguf.GGUFWriter, config: dict) -> None:
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_head_count(config["num_attention_heads"])
-    writer.add_head_count_kv(config["num_key_value_heads"])
-    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    writer.add_rope_freq_base(config["rope_theta"])
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
 
 
@@ -78,18 +76,62 @@ def interleave_rotary_halves(weights: np.ndarray, heads: int) -> np.ndarray:
     return halves.swapaxes(1, 2).reshape(weights.shape)
 
 
+def add_tensor(writer: gguf.GGUFWriter, name: str, weights: np.ndarray, exact: bool) -> None:
+    if exact or weights.ndim == 1:
+        writer.add_tensor(name, weights)
+    else:
+        writer.add_tensor(name, gguf.quants.quantize(weights, QUANTIZATION), raw_dtype=QUANTIZATION)
+
+
 def write_weights(writer: gguf.GGUFWriter, repository: str, config: dict) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, weights in read_tensors(repository, config):
         heads = rotated.get(name.split(".")[-2])
         ordered = interleave_rotary_halves(weights, heads) if heads else weights
-        target = names.get_name(name, try_suffixes=(".weight",))
-        if ordered.ndim == 1:
-            writer.add_tensor(target, ordered)
-        else:
-            packed = gguf.quants.quantize(ordered, QUANTIZATION)
-            writer.add_tensor(target, packed, raw_dtype=QUANTIZATION)
+        add_tensor(writer, names.get_name(name, try_suffixes=(".weight",)), ordered, exact=False)
+
+
+def write_word_pieces(writer: gguf.GGUFWriter, repository: str) -> None:
+    """The hub marks the pieces that continue a word; llama.cpp marks those that start one."""
+    tokenizer = read_json(repository, "tokenizer.json")
+    vocabulary = tokenizer["model"]["vocab"]
+    control = {token["content"] for token in tokenizer["added_tokens"]}
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    writer.add_tokenizer_model("bert")
+    writer.add_token_list(
+        [t if t in control else t[2:] if t.startswith("##") else f"\u2581{t}" for t in tokens]
+    )
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_bos_token_id(vocabulary["[CLS]"])
+    writer.add_sep_token_id(vocabulary["[SEP]"])
+    writer.add_unk_token_id(vocabulary["[UNK]"])
+    writer.add_pad_token_id(vocabulary["[PAD]"])
+
+
+def write_encoder(writer: gguf.GGUFWriter, repository: str, config: dict) -> None:
+    writer.add_layer_norm_eps(config["layer_norm_eps"])
+    writer.add_causal_attention(False)
+    writer.add_pooling_type(gguf.PoolingType.MEAN)
+    writer.add_token_type_count(config["type_vocab_size"])
+    write_word_pieces(writer, repository)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.BERT, config["num_hidden_layers"])
+    for name, weights in read_tensors(repository, config):
+        if not name.startswith(("pooler.", "embeddings.position_ids")):
+            target = names.get_name(name, try_suffixes=(".weight", ".bias"))
+            add_tensor(
+                writer, target, weights, exact=target.startswith(("position", "token_types"))
+            )
+
+
+def write_chat_model(writer: gguf.GGUFWriter, repository: str, config: dict) -> None:
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    write_tokenizer(writer, repository, config)
+    write_weights(writer, repository, config)
 
 
 def convert(repository: str, output: Path) -> None:
@@ -99,8 +141,8 @@ def convert(repository: str, output: Path) -> None:
     writer = gguf.GGUFWriter(unfinished, config["model_type"])
     writer.add_name(repository)
     write_shape(writer, config)
-    write_tokenizer(writer, repository, config)
-    write_weights(writer, repository, config)
+    write_rest = write_encoder if config["model_type"] == "bert" else write_chat_model
+    write_rest(writer, repository, config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
