@@ -15,16 +15,26 @@ from harness import ROOT, document, querent, wait_until
 from scripted_model import LoopbackServer
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def converted(repository, name):
+    path = ROOT / "build/models" / name
+    if not path.exists():
+        subprocess.run(
+            [sys.executable, ROOT / "tests/tools/convert_model.py", repository, path], check=True
+        )
+    return path
 
 
 @pytest.fixture(scope="session")
 def tiny_model():
-    path = ROOT / "build/models/tiny.gguf"
-    if not path.exists():
-        subprocess.run(
-            [sys.executable, ROOT / "tests/tools/convert_model.py", TINY, path], check=True
-        )
-    return path
+    return converted(TINY, "tiny.gguf")
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    return converted(ENCODER, "minilm.gguf")
 
 
 def servers_in(folder):
@@ -147,3 +157,26 @@ def test_refused_download_says_why_and_what_else_to_use(runtime, hub, ask):
     error = ask("local")["error"]
     assert "HTTP 403 (Not from here)" in error["message"]
     assert "--model local:FILE.gguf" in error["hint"]
+
+
+def test_default_encoder_is_fetched_only_for_a_large_schema_and_finds_synonyms(
+    runtime, hub, sqlite, encoder, tmp_path
+):
+    hub.file = encoder.read_bytes()
+    hub.piece = len(hub.file)
+    assert document("index", "--db", sqlite.shop)["passages"] == 0
+    shards = "".join(f"CREATE TABLE log_{n} (id INTEGER, level TEXT);" for n in range(300))
+    database = sqlite.create(
+        shards + "CREATE TABLE physicians (ward TEXT); CREATE TABLE automobiles (mileage REAL);"
+    )
+
+    def found(words, *options):
+        tables = document("describe", "--db", database, words, *options)["tables"]
+        return [table["name"] for table in tables[:1]]
+
+    assert (found("doctors"), hub.ranges) == ([], [])
+    assert document("index", "--db", database, "--model", "none")["passages"] == 0
+    assert "by local:bge-small-en" in document("index", "--db", database, timeout=600)["message"]
+    assert (found("doctors"), found("cars")) == (["physicians"], ["automobiles"])
+    assert found("doctors", "--model", "none") == []
+    assert len(servers_in(runtime)) == 1

@@ -1,9 +1,8 @@
 /* The describe operation: the schema, as far as it is in scope. */
 #include "api/handlers.h"
 
-#include "base/terms.h"
 #include "base/text.h"
-#include "retrieval/rank.h"
+#include "retrieval/search.h"
 
 static json_t *column_names(const ColumnList *columns)
 {
@@ -48,20 +47,20 @@ static json_t *describe_relation(Arena *arena, const Relation *relation)
                      "unique_keys", unique_keys, "foreign_keys", foreign_keys);
 }
 
-static RelationList relations_to_show(Arena *arena, const Catalog *catalog, const char *search)
+static RelationList relations_to_show(const Request *request, const char *search)
 {
+    Arena *arena = request->task.arena;
+    const Catalog *catalog = request->artifact->catalog;
+    if (!search)
+        return documents_relations(arena, catalog);
     RelationList shown = {0};
-    Relation *named = search ? catalog_find(catalog, search) : NULL;
+    Relation *named = catalog_find(catalog, search);
     if (named && relation_is_readable(named)) {
         VEC_PUSH(arena, &shown, named);
         return shown;
     }
-    StringList terms = terms_of(arena, search);
-    RelationList ranked = rank_relations(arena, catalog, &terms);
-    VEC_EACH (relation, ranked)
-        if (!search || rank_relation_matches(arena, relation, &terms))
-            VEC_PUSH(arena, &shown, relation);
-    return shown;
+    Search finder = search_new(request, search, false);
+    return search_relations(&finder, &(VoteList){0}).matching;
 }
 
 const char *summarize_catalog(Arena *arena, const Catalog *catalog)
@@ -90,7 +89,7 @@ static bool handle_describe(Reply *reply, const Call *call, Error *error)
     if (!runtime_request(&request, call->runtime, database, call->caller, &call->task, error))
         return false;
     const Catalog *catalog = request.artifact->catalog;
-    RelationList shown = relations_to_show(arena, catalog, search);
+    RelationList shown = relations_to_show(&request, search);
     json_t *tables = json_array();
     VEC_EACH (relation, shown)
         json_array_append_new(tables, describe_relation(arena, relation));

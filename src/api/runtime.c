@@ -1,6 +1,7 @@
 #include "api/runtime.h"
 
 #include "base/calendar.h"
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -10,6 +11,8 @@ typedef struct {
     const char *name; /* as requests give it: NULL for the default */
     Database *database;
     const Artifact *artifact;
+    const char *index_folder;
+    Embedder *embedder;
 } OpenDatabase;
 
 struct Runtime {
@@ -58,16 +61,41 @@ static const char *setting(const Project *project, const char *option, const cha
     return text_or(option, environment_get(&project->environment, variable));
 }
 
+static bool first_model(ModelSettings *out, const Runtime *runtime, Error *error)
+{
+    const Project *project = &runtime->project;
+    const Settings *settings = &runtime->settings;
+    if (!project_model(out, project, setting(project, settings->model, "QUERENT_MODEL"), error))
+        return false;
+    out->base_url =
+        text_or(setting(project, settings->base_url, "QUERENT_BASE_URL"), out->base_url);
+    return true;
+}
+
+/* A fault in these settings is the embedder's to report, and only if it is ever needed. */
+static Embedder *choose_embedder(const Runtime *runtime)
+{
+    const Project *project = &runtime->project;
+    ModelSettings settings;
+    Error fault;
+    if (!project_embeddings(&settings, project, &fault))
+        return embedder_new_faulty(runtime->arena, &fault);
+    if (settings.provider)
+        return text_equal_folded(settings.provider, "none")
+                   ? NULL
+                   : embedder_new(runtime->arena, &settings, &project->environment);
+    bool runs_locally = first_model(&settings, runtime, &fault) &&
+                        text_equal_folded(settings.provider, "local") && !settings.base_url;
+    return runs_locally ? embedder_new(runtime->arena, NULL, &project->environment) : NULL;
+}
+
 static bool choose_models(Runtime *runtime, const Project *project, Error *error)
 {
     const Settings *settings = &runtime->settings;
     ModelSettings first;
     ModelSettings second;
-    if (!project_model(&first, project, setting(project, settings->model, "QUERENT_MODEL"), error))
-        return false;
-    first.base_url =
-        text_or(setting(project, settings->base_url, "QUERENT_BASE_URL"), first.base_url);
-    return llm_choose(&runtime->llm, runtime->arena, &first, &project->environment, error) &&
+    return first_model(&first, runtime, error) &&
+           llm_choose(&runtime->llm, runtime->arena, &first, &project->environment, error) &&
            project_second_model(&second, project, &first,
                                 setting(project, settings->second_model, "QUERENT_SECOND_MODEL"),
                                 error) &&
@@ -187,6 +215,23 @@ static bool add_project_models(ArtifactSources *sources, const Project *project,
     return true;
 }
 
+/* One folder for each database, role and scope, so that using them in turn rebuilds nothing. What
+ * a URL leaves out, libpq takes from the environment. */
+static const char *index_folder(const Runtime *runtime, const DbTarget *target)
+{
+    static const char *const defaults[] = {"PGUSER",     "PGHOST",    "PGHOSTADDR", "PGPORT",
+                                           "PGDATABASE", "PGSERVICE", "PGOPTIONS"};
+    Arena *arena = runtime->arena;
+    const Settings *settings = &runtime->settings;
+    GString *key = g_string_append(arena_string(arena), target->location);
+    for (size_t i = 0; target->engine == ENGINE_POSTGRES && i < G_N_ELEMENTS(defaults); i++)
+        g_string_append_printf(key, "\n%s", text_or(g_getenv(defaults[i]), ""));
+    g_string_append_printf(key, "\n%s\n%s", text_join(arena, &settings->scope.exclude, "\t"),
+                           text_join(arena, &settings->scope.include, "\t"));
+    return arena_printf(arena, "%s/index/%.24s", project_cache_folder(&runtime->project),
+                        digest_text(arena, key->str));
+}
+
 static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name, const Task *task,
                           Error *error)
 {
@@ -206,7 +251,9 @@ static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name,
     Task discovery = task_within(task, DISCOVERY_SECONDS);
     task_report(task, (Progress){.text = "Connecting"});
     *out = (OpenDatabase){.name = arena_strdup(arena, name),
-                          .database = database_new(arena, &target, error)};
+                          .database = database_new(arena, &target, error),
+                          .index_folder = index_folder(runtime, &target),
+                          .embedder = choose_embedder(runtime)};
     out->artifact = out->database
                         ? artifact_over_database(arena, out->database, &sources, &discovery, error)
                         : NULL;
@@ -243,6 +290,8 @@ bool runtime_request(Request *out, Runtime *runtime, const char *name, const cha
         .now = calendar_moment(task->arena, runtime->settings.now, open.artifact->zone, error),
         .policy = open.artifact->policy,
         .max_statements = STATEMENTS_PER_REQUEST,
-        .spending = ARENA_NEW(task->arena, Spending)};
+        .spending = ARENA_NEW(task->arena, Spending),
+        .index_folder = open.index_folder,
+        .embedder = open.embedder};
     return out->now != NULL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/artifact.h"
+#include "llm/embedder.h"
 
 /* What the request has used of its budget. Shared by its threads. */
 typedef struct {
@@ -19,4 +20,6 @@ typedef struct {
     Policy policy; /* the artifact's, with the caller's own limits */
     unsigned max_statements;
     Spending *spending;
+    const char *index_folder; /* of this database, role and scope */
+    Embedder *embedder;       /* NULL to search by words alone */
 } Request;

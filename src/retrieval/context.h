@@ -9,8 +9,9 @@ typedef struct {
         *stable; /* tables and definitions: the same for every question, if all of them fit */
     const char *specific; /* values and examples that bear on this question */
     RelationList shown;
-    MetricList metrics; /* those whose definitions are shown */
-    size_t left_out;    /* relations in scope that did not fit */
+    MetricList metrics;  /* those whose definitions are shown */
+    size_t left_out;     /* relations in scope that did not fit */
+    StringList warnings; /* such as a failing embeddings endpoint; already reported as progress */
 } Context;
 
 /* Of the `examples`, only the few that are most like the question are shown. */

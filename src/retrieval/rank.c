@@ -1,166 +1,187 @@
 #include "retrieval/rank.h"
 
-#include "base/terms.h"
 #include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_TERMS = 64, MOST_LINKED = 16 };
-static const double NAME_WEIGHT = 4, COLUMN_WEIGHT = 1, NEIGHBOUR_SHARE = 0.25;
+enum { MOST_LINKED = 16, MOST_COMPARED = 256 };
 
-/* Bit i stands for the question's term i. */
-typedef uint64_t TermSet;
+/* Words and meaning each give a document a score of up to 1. */
+static const double GAIN_SHARE = 0.5, NEIGHBOUR_SHARE = 0.35, SHARD_SHARE = 0.8;
+static const double NEAR_ENOUGH = 0.75; /* to match by meaning alone */
 
 typedef struct Entry {
     Relation *relation;
-    size_t position;
-    TermSet in_name, in_columns;
-    double own_score, score;
+    size_t number;
+    double own;
     VEC(struct Entry *) neighbours;
-    bool listed;
+    bool matches, listed;
 } Entry;
 
-typedef struct {
-    Arena *arena;
-    const StringList *terms;
-    GHashTable *known; /* the same column names recur in many tables */
-} Matcher;
-
-static TermSet terms_in(Matcher *matcher, const char *text)
+static double best_total(const Matches *matches)
 {
-    const TermSet *known =
-        text && matcher->known ? g_hash_table_lookup(matcher->known, text) : NULL;
-    if (!text || known)
-        return known ? *known : 0;
-    TermSet *set = ARENA_NEW(matcher->arena, TermSet);
-    StringList words = text_words(matcher->arena, text);
-    VEC_EACH (word, words) {
-        const char *stem = terms_stem(matcher->arena, word);
-        for (size_t i = 0; i < MIN(matcher->terms->count, MOST_TERMS); i++) {
-            const char *term = matcher->terms->items[i];
-            /* Names are often run together, as in "orderdate". */
-            if (text_equal(stem, term) || (strlen(term) > 3 && strstr(word, term)))
-                *set |= (TermSet)1 << i;
-        }
+    double best = 0;
+    for (size_t i = 0; i < matches->documents; i++)
+        best = MAX(best, matches_total(matches, i));
+    return best > 0 ? best : 1;
+}
+
+/* Models differ in the range of their cosines, so each is measured from the usual to the best. */
+static void add_nearness(double *scores, const float *nearness, size_t count)
+{
+    double sum = 0;
+    double best = -1;
+    for (size_t i = 0; i < count; i++) {
+        sum += nearness[i];
+        best = MAX(best, nearness[i]);
     }
-    if (matcher->known)
-        g_hash_table_insert(matcher->known, (char *)text, set);
-    return *set;
+    double usual = sum / (double)count;
+    for (size_t i = 0; i < count; i++)
+        if (nearness[i] > usual + 1e-6)
+            scores[i] += (nearness[i] - usual) / (best - usual);
 }
 
-static TermSet terms_in_list(Matcher *matcher, const StringList *texts)
+double *rank_fuse(Arena *arena, const Evidence *evidence)
 {
-    TermSet set = 0;
-    VEC_EACH (text, *texts)
-        set |= terms_in(matcher, text);
-    return set;
+    const Matches *matches = &evidence->matches;
+    double *scores = ARENA_ARRAY(arena, double, matches->documents);
+    double best = best_total(matches);
+    for (size_t i = 0; i < matches->documents; i++)
+        scores[i] = matches_total(matches, i) / best;
+    if (evidence->nearness && matches->documents)
+        add_nearness(scores, evidence->nearness, matches->documents);
+    return scores;
 }
 
-static TermSet terms_in_column(Matcher *matcher, const Column *column)
+static int by_score(const void *a, const void *b, void *payload)
 {
-    return terms_in(matcher, column->name) | terms_in(matcher, column->description) |
-           terms_in_list(matcher, &column->aliases) | terms_in_list(matcher, &column->valid_values);
+    const double *scores = payload;
+    double x = scores[*(const size_t *)a];
+    double y = scores[*(const size_t *)b];
+    return (x < y) - (x > y);
 }
 
-bool rank_column_matches(Arena *arena, const Column *column, const StringList *terms)
+IndexList rank_order(Arena *arena, const double *scores, size_t count)
 {
-    return terms_in_column(&(Matcher){arena, terms, NULL}, column) != 0;
+    IndexList order = {ARENA_ARRAY(arena, size_t, count), count, count};
+    for (size_t i = 0; i < count; i++)
+        order.items[i] = i;
+    g_qsort_with_data(order.items, (int)count, sizeof *order.items, by_score, (void *)scores);
+    return order;
 }
 
-static Entry *match_relation(Matcher *matcher, Relation *relation)
+static void join(Arena *arena, Entry *a, Entry *b)
 {
-    Entry *entry = ARENA_NEW(matcher->arena, Entry);
-    entry->relation = relation;
-    entry->in_name = terms_in(matcher, relation->name) | terms_in_list(matcher, &relation->aliases);
-    entry->in_columns =
-        terms_in(matcher, relation->description) | terms_in(matcher, relation->schema);
-    VEC_EACH (column, relation->columns)
-        if (column_is_readable(column))
-            entry->in_columns |= terms_in_column(matcher, column);
-    return entry;
-}
-
-bool rank_relation_matches(Arena *arena, Relation *relation, const StringList *terms)
-{
-    const Entry *entry = match_relation(&(Matcher){arena, terms, NULL}, relation);
-    return entry->in_name || entry->in_columns;
-}
-
-static bool has_readable_column(const Relation *relation)
-{
-    VEC_EACH (column, relation->columns)
-        if (column_is_readable(column))
-            return true;
-    return false;
-}
-
-typedef VEC(Entry *) Entries;
-
-static Entries match_relations(Arena *arena, const Catalog *catalog, const StringList *terms)
-{
-    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    Matcher matcher = {arena, terms, known};
-    Entries entries = {0};
-    VEC_EACH (relation, catalog->relations) {
-        if (!has_readable_column(relation) || relation->is_partition)
-            continue;
-        Entry *entry = match_relation(&matcher, relation);
-        entry->position = entries.count;
-        VEC_PUSH(arena, &entries, entry);
+    if (a && b && a != b) {
+        VEC_PUSH(arena, &a->neighbours, b);
+        VEC_PUSH(arena, &b->neighbours, a);
     }
-    return entries;
 }
 
-/* A rare term counts for more than a common one, and a short name that matches for more than a
- * long. */
-static void score(const Entries *entries, size_t term_count)
+/* The table that a column such as customer_id or CustomerID is named after, in its own schema. */
+static Relation *table_named_by(const Catalog *catalog, const Column *column)
 {
-    for (size_t i = 0; i < MIN(term_count, MOST_TERMS); i++) {
-        TermSet term = (TermSet)1 << i;
-        double holders = 0;
-        VEC_EACH (entry, *entries)
-            holders += ((entry->in_name | entry->in_columns) & term) != 0;
-        double rarity = log(1 + (double)entries->count / (holders + 1));
-        VEC_EACH (entry, *entries) {
-            if (entry->in_name & term)
-                entry->own_score += rarity * NAME_WEIGHT *
-                                    (0.5 + 4.0 / (double)MAX(strlen(entry->relation->name), 8));
-            else if (entry->in_columns & term)
-                entry->own_score += rarity * COLUMN_WEIGHT;
-        }
+    static const char *const endings[] = {"", "s", "es"};
+    enum { SHORTEST = 3, LONGEST = 64 };
+    size_t length = strlen(column->name);
+    if (length < SHORTEST + 2 || length > LONGEST ||
+        !text_equal_folded(column->name + length - 2, "id"))
+        return NULL;
+    length -= column->name[length - 3] == '_' ? 3 : 2;
+    bool ends_in_y = g_ascii_tolower(column->name[length - 1]) == 'y';
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        char name[LONGEST + sizeof "ies"];
+        bool is_ies = ends_in_y && text_equal(endings[i], "es");
+        g_strlcpy(name, column->name, length + !is_ies);
+        g_strlcat(name, is_ies ? "ies" : endings[i], sizeof name);
+        for (Relation *found = catalog_namesakes(catalog, name); found; found = found->namesake)
+            if (text_equal(found->schema, column->relation->schema))
+                return found;
     }
-    VEC_EACH (entry, *entries) {
-        double best_neighbour = 0;
+    return NULL;
+}
+
+/* Warehouses and views declare no keys, so there names stand in. A wrong guess only moves a table
+ * up the list. */
+static void link_by_names(Arena *arena, GHashTable *entries, const Catalog *catalog,
+                          const Relation *relation)
+{
+    VEC_EACH (column, relation->columns) {
+        const Relation *target = table_named_by(catalog, column);
+        if (target && column_is_readable(column))
+            join(arena, g_hash_table_lookup(entries, relation),
+                 g_hash_table_lookup(entries, target));
+    }
+}
+
+static void link_neighbours(Arena *arena, GHashTable *entries, const Catalog *catalog,
+                            const SemanticModel *model, const RelationList *relations)
+{
+    VEC_EACH (relation, *relations) {
+        VEC_EACH (key, relation->foreign_keys)
+            join(arena, g_hash_table_lookup(entries, relation),
+                 g_hash_table_lookup(entries, key.target));
+        if (relation->foreign_keys.count == 0)
+            link_by_names(arena, entries, catalog, relation);
+    }
+    VEC_EACH (notes, model->joins)
+        join(arena, g_hash_table_lookup(entries, catalog_find(catalog, notes->left)),
+             g_hash_table_lookup(entries, catalog_find(catalog, notes->right)));
+}
+
+/* What the tables that it joins to add for the words that it matches less well itself. Of many
+ * tables called "customers", this finds the one that has the question's "policies" beside it. */
+static double neighbours_gain(const Entry *entry, const Matches *matches)
+{
+    double gain = 0;
+    for (size_t word = 0; word < matches->words; word++) {
+        float own = matches_of(matches, entry->number)[word];
+        float best = own;
         VEC_EACH (neighbour, entry->neighbours)
-            best_neighbour = MAX(best_neighbour, neighbour->own_score);
-        entry->score = entry->own_score + NEIGHBOUR_SHARE * best_neighbour;
+            best = MAX(best, matches_of(matches, neighbour->number)[word]);
+        gain += best - own;
     }
+    return gain;
 }
 
-static void link_neighbours(Arena *arena, const Entries *entries)
+static double *score_in_company(Arena *arena, const Entry *entries, const Matches *matches)
 {
-    g_autoptr(GHashTable) by_relation = g_hash_table_new(NULL, NULL);
-    VEC_EACH (entry, *entries)
-        g_hash_table_insert(by_relation, entry->relation, entry);
-    VEC_EACH (entry, *entries) {
-        VEC_EACH (key, entry->relation->foreign_keys) {
-            Entry *target = g_hash_table_lookup(by_relation, key.target);
-            if (target && target != entry) {
-                VEC_PUSH(arena, &entry->neighbours, target);
-                VEC_PUSH(arena, &target->neighbours, entry);
-            }
-        }
+    double *scores = ARENA_ARRAY(arena, double, matches->documents);
+    double best = best_total(matches);
+    for (size_t i = 0; i < matches->documents; i++) {
+        double best_neighbour = 0;
+        VEC_EACH (neighbour, entries[i].neighbours)
+            best_neighbour = MAX(best_neighbour, neighbour->own);
+        scores[i] = entries[i].own + GAIN_SHARE * neighbours_gain(&entries[i], matches) / best +
+                    NEIGHBOUR_SHARE * best_neighbour;
     }
+    return scores;
 }
 
-static int by_score(const void *a, const void *b)
+/* The name and the columns, without the digits of the name. */
+static char *shape_of(const Relation *relation)
 {
-    const Entry *x = *(Entry *const *)a;
-    const Entry *y = *(Entry *const *)b;
-    if (x->score != y->score)
-        return x->score < y->score ? 1 : -1;
-    return x->position < y->position ? -1 : 1;
+    GString *shape = g_string_new(NULL);
+    for (const char *c = relation->name; *c; c++)
+        if (!g_ascii_isdigit(*c))
+            g_string_append_c(shape, *c);
+    VEC_EACH (column, relation->columns)
+        g_string_append(g_string_append_c(shape, ' '), column->name);
+    return g_string_free(shape, FALSE);
+}
+
+/* Shards, such as events_2025 and events_2026, tie, and would crowd out every other table. */
+static void demote_shards(double *scores, const IndexList *order, const Entry *entries)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < order->count && g_hash_table_size(seen) < MOST_COMPARED; i++) {
+        size_t number = order->items[i];
+        char *shape = shape_of(entries[number].relation);
+        unsigned earlier = GPOINTER_TO_UINT(g_hash_table_lookup(seen, shape));
+        scores[number] *= pow(SHARD_SHARE, earlier);
+        g_hash_table_insert(seen, shape, GUINT_TO_POINTER(earlier + 1));
+    }
 }
 
 static bool touches_listed(const Entry *entry, const Entry *except)
@@ -171,15 +192,17 @@ static bool touches_listed(const Entry *entry, const Entry *except)
     return false;
 }
 
-static void list(Arena *arena, RelationList *ranked, Entry *entry)
+static void list(Arena *arena, Ranking *ranked, Entry *entry)
 {
     if (!entry->listed)
-        VEC_PUSH(arena, ranked, entry->relation);
+        VEC_PUSH(arena, &ranked->all, entry->relation);
+    if (!entry->listed && entry->matches)
+        VEC_PUSH(arena, &ranked->matching, entry->relation);
     entry->listed = true;
 }
 
 /* Lists the one or two tables on the shortest way from `entry` to any that is listed already. */
-static void list_bridges(Arena *arena, RelationList *ranked, const Entry *entry)
+static void list_bridges(Arena *arena, Ranking *ranked, const Entry *entry)
 {
     if (touches_listed(entry, entry))
         return;
@@ -200,19 +223,34 @@ static void list_bridges(Arena *arena, RelationList *ranked, const Entry *entry)
     }
 }
 
-RelationList rank_relations(Arena *arena, const Catalog *catalog, const StringList *terms)
+Ranking rank_relations(Arena *arena, const Catalog *catalog, const SemanticModel *model,
+                       const RelationList *relations, const Evidence *evidence,
+                       const VoteList *votes)
 {
     g_autoptr(Arena) scratch = arena_new();
-    Entries entries = match_relations(scratch, catalog, terms);
-    link_neighbours(scratch, &entries);
-    score(&entries, terms->count);
-    if (entries.count)
-        qsort(entries.items, entries.count, sizeof(Entry *), by_score);
-    RelationList ranked = {0};
-    VEC_EACH (entry, entries) {
-        list(arena, &ranked, entry);
-        if (entry->own_score > 0 && ranked.count > 1 && ranked.count <= MOST_LINKED)
-            list_bridges(arena, &ranked, entry);
+    g_autoptr(GHashTable) by_relation = g_hash_table_new(NULL, NULL);
+    const double *own = rank_fuse(scratch, evidence);
+    Entry *entries = ARENA_ARRAY(scratch, Entry, relations->count);
+    for (size_t i = 0; i < relations->count; i++) {
+        entries[i] = (Entry){.relation = relations->items[i], .number = i, .own = own[i]};
+        entries[i].matches = matches_total(&evidence->matches, i) > 0 || own[i] >= NEAR_ENOUGH;
+        g_hash_table_insert(by_relation, relations->items[i], &entries[i]);
+    }
+    VEC_EACH (vote, *votes) {
+        Entry *entry = g_hash_table_lookup(by_relation, vote.relation);
+        if (entry)
+            entry->own = MAX(entry->own, own[entry->number] + vote.weight);
+    }
+    link_neighbours(scratch, by_relation, catalog, model, relations);
+    double *scores = score_in_company(scratch, entries, &evidence->matches);
+    IndexList order = rank_order(scratch, scores, relations->count);
+    demote_shards(scores, &order, entries);
+    order = rank_order(scratch, scores, relations->count);
+    Ranking ranked = {0};
+    VEC_EACH (number, order) {
+        list(arena, &ranked, &entries[number]);
+        if (entries[number].own > 0 && ranked.all.count > 1 && ranked.all.count <= MOST_LINKED)
+            list_bridges(arena, &ranked, &entries[number]);
     }
     return ranked;
 }

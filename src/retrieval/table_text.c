@@ -1,7 +1,7 @@
 #include "retrieval/table_text.h"
 
+#include "base/terms.h"
 #include "base/text.h"
-#include "retrieval/rank.h"
 #include "sql/printer.h"
 
 enum { LONGEST_DESCRIPTION = 240, MOST_VALUES = 30, LONGEST_VALUE = 80 };
@@ -11,6 +11,13 @@ typedef struct {
     const Artifact *artifact;
     const Relation *relation;
 } Writer;
+
+/* The comma goes between the two. `code` is NULL for a line that is left out. */
+typedef struct {
+    const char *code, *remark;
+} Line;
+
+typedef VEC(Line) Lines;
 
 static const char *name_of(const Writer *writer, const char *name)
 {
@@ -54,11 +61,10 @@ static StringList remarks_on(const Writer *writer, const char *description,
     return remarks;
 }
 
-static void append_remarks(const Writer *writer, GString *text, const StringList *remarks)
+static const char *comment_of(const Writer *writer, const StringList *remarks)
 {
-    if (remarks->count)
-        g_string_append_printf(text, " -- %s", text_join(writer->arena, remarks, "; "));
-    g_string_append_c(text, '\n');
+    Arena *arena = writer->arena;
+    return remarks->count ? arena_printf(arena, " -- %s", text_join(arena, remarks, "; ")) : "";
 }
 
 static bool is_visible(const ForeignKey *key)
@@ -74,8 +80,7 @@ static void append_reference(const Writer *writer, GString *text, const ForeignK
         names_of(writer, &key->target_columns));
 }
 
-static const char *column_line(const Writer *writer, const Column *column,
-                               const ColumnValues *values)
+static Line column_line(const Writer *writer, const Column *column, const ColumnValues *values)
 {
     Arena *arena = writer->arena;
     const Relation *relation = writer->relation;
@@ -99,21 +104,24 @@ static const char *column_line(const Writer *writer, const Column *column,
                  arena_printf(
                      arena, "like %s",
                      sql_quote_string(arena, text_excerpt(arena, values->example, LONGEST_VALUE))));
-    append_remarks(writer, g_string_append(line, ","), &remarks);
-    return line->str;
+    return (Line){line->str, comment_of(writer, &remarks)};
 }
 
-static void append_wide_keys(const Writer *writer, GString *text)
+static void add_wide_keys(const Writer *writer, Lines *lines)
 {
+    Arena *arena = writer->arena;
     const Relation *relation = writer->relation;
     if (relation->primary_key.count > 1 && columns_are_readable(&relation->primary_key))
-        g_string_append_printf(text, "  PRIMARY KEY (%s),\n",
-                               names_of(writer, &relation->primary_key));
+        VEC_PUSH(arena, lines,
+                 (Line){arena_printf(arena, "  PRIMARY KEY (%s)",
+                                     names_of(writer, &relation->primary_key)),
+                        ""});
     VEC_EACH (key, relation->foreign_keys) {
         if (key.columns.count > 1 && is_visible(&key)) {
-            g_string_append_printf(text, "  FOREIGN KEY (%s)", names_of(writer, &key.columns));
-            append_reference(writer, text, &key);
-            g_string_append(text, ",\n");
+            GString *code = arena_string(arena);
+            g_string_printf(code, "  FOREIGN KEY (%s)", names_of(writer, &key.columns));
+            append_reference(writer, code, &key);
+            VEC_PUSH(arena, lines, (Line){code->str, ""});
         }
     }
 }
@@ -126,21 +134,47 @@ static bool is_key(const Column *column)
     return columns_include(&column->relation->primary_key, column);
 }
 
+/* Names are often run together, as in "orderdate". */
+static bool holds_term(Arena *arena, const char *text, const StringList *terms)
+{
+    StringList words = text_words(arena, text);
+    VEC_EACH (word, words) {
+        const char *stem = terms_stem(arena, word);
+        VEC_EACH (term, *terms)
+            if (text_equal(stem, term) || (strlen(term) > 3 && strstr(word, term)))
+                return true;
+    }
+    return false;
+}
+
+static bool is_wanted(const Writer *writer, const Column *column, const Line *line,
+                      const ColumnValues *values, const StringList *terms)
+{
+    return is_key(column) || (values && values[column->index].mentioned.count) ||
+           (terms->count && (holds_term(writer->arena, column->name, terms) ||
+                             holds_term(writer->arena, line->remark, terms)));
+}
+
+static size_t size_of(const Line *line)
+{
+    return line->code ? strlen(line->code) + strlen(line->remark) + strlen(",\n") : 0;
+}
+
 /* Blanks the lines that do not fit in `room`, and returns how many. */
-static size_t trim(const Writer *writer, const char **lines, const StringList *terms, size_t room)
+static size_t trim(const Writer *writer, Line *lines, const ColumnValues *values,
+                   const StringList *terms, size_t room)
 {
     const ColumnList *columns = &writer->relation->columns;
     size_t size = 0;
     size_t dropped = 0;
     VEC_EACH (column, *columns)
-        size += strlen(lines[column->index]);
+        size += size_of(&lines[column->index]);
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = columns->count; i-- > 0 && size > room;) {
-            const Column *column = columns->items[i];
-            if (*lines[i] && (pass == 1 || !(is_key(column) ||
-                                             rank_column_matches(writer->arena, column, terms)))) {
-                size -= strlen(lines[i]);
-                lines[i] = "";
+            if (lines[i].code &&
+                (pass == 1 || !is_wanted(writer, columns->items[i], &lines[i], values, terms))) {
+                size -= size_of(&lines[i]);
+                lines[i].code = NULL;
                 dropped++;
             }
         }
@@ -148,25 +182,37 @@ static size_t trim(const Writer *writer, const char **lines, const StringList *t
     return dropped;
 }
 
+static void append_lines(GString *text, const Lines *lines)
+{
+    size_t left = 0;
+    VEC_EACH (line, *lines)
+        left += line.code != NULL;
+    VEC_EACH (line, *lines)
+        if (line.code)
+            g_string_append_printf(text, "%s%s%s\n", line.code, --left ? "," : "", line.remark);
+}
+
 const char *table_text(Arena *arena, const Artifact *artifact, const Relation *relation,
                        const ColumnValues *values, const StringList *terms, size_t max_bytes)
 {
-    Writer writer = {arena, artifact, relation};
+    g_autoptr(Arena) scratch = arena_new();
+    Writer writer = {scratch, artifact, relation};
     GString *text = arena_string(arena);
-    g_string_printf(text, "CREATE %s %s (", relation->kind == RELATION_VIEW ? "VIEW" : "TABLE",
-                    sql_quote_relation(arena, artifact->dialect, relation));
     StringList remarks = remarks_on(&writer, relation->description, &relation->aliases);
-    append_remarks(&writer, text, &remarks);
-    const char **lines = ARENA_ARRAY(arena, const char *, relation->columns.count);
+    g_string_printf(text, "CREATE %s %s (%s\n", relation->kind == RELATION_VIEW ? "VIEW" : "TABLE",
+                    sql_quote_relation(scratch, artifact->dialect, relation),
+                    comment_of(&writer, &remarks));
+    Lines lines = {0};
     VEC_EACH (column, relation->columns)
-        lines[column->index] =
+        VEC_PUSH(
+            scratch, &lines,
             column_is_readable(column) && !column->hidden
                 ? column_line(&writer, column, values ? &values[column->index] : &(ColumnValues){0})
-                : "";
-    size_t dropped = trim(&writer, lines, terms, max_bytes - MIN(text->len, max_bytes));
-    VEC_EACH (column, relation->columns)
-        g_string_append(text, lines[column->index]);
-    append_wide_keys(&writer, text);
+                : (Line){0});
+    size_t dropped =
+        trim(&writer, lines.items, values, terms, max_bytes - MIN(text->len, max_bytes));
+    add_wide_keys(&writer, &lines);
+    append_lines(text, &lines);
     if (dropped)
         g_string_append_printf(text, "  -- %zu more columns are not shown\n", dropped);
     return g_string_append(text, ");\n")->str;

@@ -15,6 +15,7 @@ enum {
     LONGEST_VALUE = 60,
     MOST_USUAL = 12,
     MOST_MENTIONED = 4,
+    MOST_INDEXED = 300, /* of one column */
     MOST_PHRASES = 100,
     LONGEST_PHRASE = 4, /* in words */
 };
@@ -29,6 +30,7 @@ typedef struct {
     ColumnList columns;   /* those sampled */
     ColumnList to_search; /* those with more values than the sample could show */
     ColumnValues *values;
+    StringList *indexed; /* NULL unless the sample is for an index */
 } Sampler;
 
 static const char *fold(Arena *arena, const char *text)
@@ -167,6 +169,11 @@ static void study_column(Sampler *sampler, const ResultSet *sample, size_t index
         found->usual = values;
         found->may_have_more = sample->truncated;
     }
+    if (sampler->indexed) {
+        for (size_t i = 0; !is_name && i < MIN(values.count, MOST_INDEXED); i++)
+            VEC_PUSH(sampler->arena, sampler->indexed, values.items[i]);
+        return;
+    }
     find_mentions(sampler, found, &values, is_name || has_long);
     if (sample->truncated && !has_long && found->mentioned.count == 0)
         VEC_PUSH(sampler->arena, &sampler->to_search, column);
@@ -214,8 +221,8 @@ static void search_further(const Sampler *sampler)
             mention(sampler, &sampler->values[(size_t)value_to_double(&row[0])], row[1].text);
 }
 
-const ColumnValues *values_sample(const Request *request, const Relation *relation,
-                                  const char *question)
+static const ColumnValues *take_sample(const Request *request, const Relation *relation,
+                                       const char *question, StringList *indexed)
 {
     Arena *arena = request->task.arena;
     Sampler sampler = {.request = request,
@@ -223,6 +230,7 @@ const ColumnValues *values_sample(const Request *request, const Relation *relati
                        .relation = relation,
                        .question = fold(arena, question),
                        .clues = clues_for(arena, relation, question),
+                       .indexed = indexed,
                        .values = ARENA_ARRAY(arena, ColumnValues, relation->columns.count)};
     StringList items = {0};
     VEC_EACH (column, relation->columns) {
@@ -247,4 +255,16 @@ const ColumnValues *values_sample(const Request *request, const Relation *relati
     }
     search_further(&sampler);
     return sampler.values;
+}
+
+const ColumnValues *values_sample(const Request *request, const Relation *relation,
+                                  const char *question)
+{
+    return take_sample(request, relation, question, NULL);
+}
+
+const ColumnValues *values_for_index(StringList *all, const Request *request,
+                                     const Relation *relation)
+{
+    return take_sample(request, relation, "", all);
 }

@@ -16,3 +16,8 @@ typedef struct {
  * and columns that look personal or secret (personal.h) yield nothing either. */
 const ColumnValues *values_sample(const Request *request, const Relation *relation,
                                   const char *question);
+
+/* The same with no question. Also gives the short values of the sample, up to a bound for each
+ * column, and never people's names. */
+const ColumnValues *values_for_index(StringList *all, const Request *request,
+                                     const Relation *relation);
