@@ -11,6 +11,12 @@
         STATE_LOCK_SECONDS) "s';"             \
                             "SET LOCAL idle_in_transaction_session_timeout = '5s';"
 
+/* Every read follows an index, which the planner may not see before the tables are analyzed. */
+#define BY_INDEX                                                                                  \
+    "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = " \
+    "off;"                                                                                        \
+    "SET LOCAL jit = off"
+
 static StateOutcome fail_connection(const PgConnection *connection, Error *error)
 {
     pg_fail_connection(connection, "lost the connection to the state database", error);
@@ -89,7 +95,7 @@ const StateDriver PG_STATE = {
     open_state,
     pg_close,
     run,
-    .begin_reading = "BEGIN READ ONLY;" SETTINGS,
+    .begin_reading = "BEGIN READ ONLY;" SETTINGS BY_INDEX,
     .begin_writing = "BEGIN ISOLATION LEVEL READ COMMITTED;" SETTINGS
                      "SELECT pg_advisory_xact_lock(x'71756572656e74'::bigint)", /* "querent" */
     .create_namespace = "DO $$ BEGIN IF to_regnamespace('querent_state') IS NULL THEN "
