@@ -285,6 +285,18 @@ def test_definitions_are_followed_through_views(sqlite):
     assert standings(*defined_as("MAX(n)")) == [("suspended", 'metric "m" has changed')]
 
 
+def test_definitions_are_followed_through_metrics_and_exported_copies():
+    def defined_as(share):
+        paid = {"name": "paid", "table": "payments", "calculation": "SUM(payments.amount)"}
+        return semantic(metrics=[paid, {"name": "levy", "calculation": f"paid * {share}"}])
+
+    correct("What is owed?", "SELECT SUM(amount) * 0.2 FROM payments", *defined_as(0.2))
+    Path("copy.yaml").write_text(querent("correct", "export", *defined_as(0.2)).out)
+    assert is_approved("What is owed?", *defined_as(0.2), "--semantic", "copy.yaml")
+    assert standings(*defined_as(0.3)) == [("suspended", 'metric "levy" has changed')]
+    assert not is_approved("What is owed?", *defined_as(0.3), "--semantic", "copy.yaml")
+
+
 def test_sql_is_stored_clock_relative(engine):
     database = ("--db", engine.shop)
     stored = correct("Orders last month?", LAST_MONTH[engine.name], *database, *DECEMBER)

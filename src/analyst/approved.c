@@ -11,7 +11,7 @@ typedef struct {
     Arena *arena;
     Judge *judge;
     const char *key;       /* of the question */
-    ExampleList overruled; /* by a nearby correction, whether or not that can still be used */
+    ExampleList displaced; /* by a nearby correction */
 } Search;
 
 static const char *approver_of(Arena *arena, const Correction *correction, const char *note)
@@ -26,12 +26,16 @@ static const char *approver_of(Arena *arena, const Correction *correction, const
     return text->str;
 }
 
-static void note_overruled(Search *search, const Correction *correction)
+/* An accepted correction speaks for the examples that it overrules, and for exported copies of it,
+ * whether or not it can still be used. */
+static void note_displaced(Search *search, const Correction *correction)
 {
-    ExampleList examples = judge_examples_for(search->judge, correction->question);
+    const Judge *judge = search->judge;
+    ExampleList examples = judge_examples_for(judge, correction->question);
     VEC_EACH (example, examples)
-        if (!*correction->proposer && judge_overrules(search->judge, correction, example))
-            VEC_PUSH(search->arena, &search->overruled, example);
+        if (!*correction->proposer && (judge_overrules(judge, correction, example) ||
+                                       !judge_differs(judge, correction->sql, example)))
+            VEC_PUSH(search->arena, &search->displaced, example);
 }
 
 static void take_correction(Approvals *out, Search *search, const Correction *correction)
@@ -54,8 +58,8 @@ static void take_correction(Approvals *out, Search *search, const Correction *co
 
 static bool is_usable(const Search *search, const Example *example)
 {
-    VEC_EACH (overruled, search->overruled)
-        if (overruled == example)
+    VEC_EACH (displaced, search->displaced)
+        if (displaced == example)
             return false;
     return !judge_is_stale(search->judge, example);
 }
@@ -67,13 +71,13 @@ static bool take_example(Approvals *out, const Search *search, const char *quest
     VEC_EACH (example, examples) {
         if (!is_usable(search, example))
             continue;
-        if (taken) {
+        if (taken && judge_differs(search->judge, taken->sql, example)) {
             yaml_fail(example->node, error,
                       "this example and the one at %s differ for one question",
                       example_place(search->arena, taken));
             return error_hint(error, "Remove one of them, or settle it with: querent correct");
         }
-        taken = example;
+        taken = taken ? taken : example;
     }
     if (taken) {
         out->sql = taken->sql;
@@ -81,18 +85,6 @@ static bool take_example(Approvals *out, const Search *search, const char *quest
             arena_printf(search->arena, "the example at %s", example_place(search->arena, taken));
     }
     return true;
-}
-
-/* As when corrections have been exported to a semantic model, and are in the state still. */
-static bool repeats_correction(const Search *search, const ExampleList *corrections,
-                               const Example *example)
-{
-    VEC_EACH (correction, *corrections)
-        if (text_equal(correction->sql, example->sql) &&
-            text_equal(question_key(search->arena, correction->question),
-                       question_key(search->arena, example->question)))
-            return true;
-    return false;
 }
 
 bool approvals_for(Approvals *out, const Request *request, Store *store, const char *question,
@@ -105,13 +97,12 @@ bool approvals_for(Approvals *out, const Request *request, Store *store, const c
     if (!corrections_near(&near, request, store, question, error))
         return false;
     VEC_EACH (correction, near) {
-        note_overruled(&search, &correction);
+        note_displaced(&search, &correction);
         if (out->examples.count < MOST_CORRECTIONS_SHOWN)
             take_correction(out, &search, &correction);
     }
-    ExampleList corrections = out->examples;
     VEC_EACH (example, request->artifact->semantics.examples)
-        if (!repeats_correction(&search, &corrections, example) && is_usable(&search, example))
+        if (is_usable(&search, example))
             VEC_PUSH(arena, &out->examples, example);
     return out->sql || take_example(out, &search, question, error);
 }

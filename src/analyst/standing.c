@@ -52,20 +52,12 @@ ExampleList judge_examples_for(const Judge *judge, const char *question)
 {
     const ExampleList *same =
         g_hash_table_lookup(judge->examples, question_key(judge->arena, question));
-    ExampleList distinct = {0};
-    StringList seen = {0};
-    for (size_t i = 0; same && i < same->count; i++) {
-        const char *print = same->count > 1 ? fingerprint(judge, same->items[i]->sql) : "";
-        if (!text_list_has(&seen, print))
-            VEC_PUSH(judge->arena, &distinct, same->items[i]);
-        VEC_PUSH(judge->arena, &seen, print);
-    }
-    return distinct;
+    return same ? *same : (ExampleList){0};
 }
 
-static bool differs(const Judge *judge, const Correction *correction, const Example *example)
+bool judge_differs(const Judge *judge, const char *sql, const Example *example)
 {
-    return !text_equal(fingerprint(judge, correction->sql), fingerprint(judge, example->sql));
+    return !text_equal(fingerprint(judge, sql), fingerprint(judge, example->sql));
 }
 
 void judge_record(Correction *correction, Judge *judge, SqlQuery *query)
@@ -74,7 +66,7 @@ void judge_record(Correction *correction, Judge *judge, SqlQuery *query)
     ExampleList examples = judge_examples_for(judge, correction->question);
     StringList overruled = {0};
     VEC_EACH (example, examples)
-        if (differs(judge, correction, example))
+        if (judge_differs(judge, correction->sql, example))
             VEC_PUSH(arena, &overruled, fingerprint(judge, example->sql));
     correction->overruled = json_text(arena, json_adopt(arena, json_from_strings(&overruled)));
     correction->basis = basis_record(arena, definitions_of(judge), correction->question, query);
@@ -106,7 +98,7 @@ static Verdict against_examples(const Judge *judge, const Correction *correction
         const char *place = example_place(arena, example);
         if (judge_overrules(judge, correction, example))
             verdict.reason = arena_printf(arena, "in place of the example at %s", place);
-        else if (differs(judge, correction, example) && !judge_is_stale(judge, example))
+        else if (judge_differs(judge, correction->sql, example) && !judge_is_stale(judge, example))
             return (Verdict){STANDING_SUSPENDED,
                              arena_printf(arena, "the example at %s is newer, and differs", place)};
     }

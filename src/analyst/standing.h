@@ -29,8 +29,11 @@ void judge_record(Correction *correction, Judge *judge, SqlQuery *query);
 
 Verdict judge_correction(Judge *judge, const Correction *correction);
 
-/* The semantic models' examples for this very question, leaving out repeats of one query. */
+/* The semantic models' examples for this very question. */
 ExampleList judge_examples_for(const Judge *judge, const char *question);
+
+/* Whether the two queries differ in more than layout and comments. */
+bool judge_differs(const Judge *judge, const char *sql, const Example *example);
 
 /* Whether the example differed from the correction when that was recorded, and is unchanged. */
 bool judge_overrules(const Judge *judge, const Correction *correction, const Example *example);
