@@ -15,6 +15,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
 from common import BUILD, share, spider_cases, spider_database, spider_folder
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -145,14 +148,12 @@ def run(folder: Path, *arguments: str) -> None:
 
 
 def main() -> None:
-    from tokenizers import Tokenizer
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--embeddings", default="none", help="as in querent.yaml")
     parser.add_argument("--bare", action="store_true", help="leave out foreign keys and rows")
     parser.add_argument("--every", type=int, default=1, help="ask only every Nth question")
     options = parser.parse_args()
-    tokenizer = Tokenizer.from_pretrained(TOKENIZER)
+    tokenizer = Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json"))
     cases = spider_cases("questions.jsonl")
     halves, results, sizes = half_of(cases), [], []
     with tempfile.TemporaryDirectory() as name, ScriptedModel() as model:

@@ -14,7 +14,7 @@ enum {
 
 /* What a match is worth, beside that of a whole word among a table's columns. */
 static const double IN_NAME = 1.6, AS_PART = 0.6, AS_ABBREVIATION = 0.5;
-/* FTS5 gives next to nothing for a word that half of the documents have. */
+/* BM25 gives nothing for a word that most documents have, so it is not worked out for them. */
 static const double LEAST_SCORE = 0.05;
 
 static const struct {
@@ -208,7 +208,10 @@ bool keywords_match(Matches *out, Arena *arena, sqlite3 *file, size_t documents,
         (Matches){documents, words, ARENA_ARRAY(arena, float, documents *words)};
     for (Field field = 0; field < FIELD_COUNT; field++) {
         const char *table = FIELDS[field].table;
-        const char *sql = arena_printf(scratch, "SELECT rowid, bm25(%s) FROM %s(?)", table, table);
+        const char *sql = arena_printf(scratch,
+                                       "SELECT rowid, CASE WHEN (SELECT count(*) FROM %s(?1)) > "
+                                       "%zu THEN 0 ELSE bm25(%s) END FROM %s(?1)",
+                                       table, documents / 2, table, table);
         matcher.selects[field] =
             arena_defer(scratch, finalize, cache_file_prepare(file, sql, error));
         if (!matcher.selects[field])
