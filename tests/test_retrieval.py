@@ -144,7 +144,6 @@ def test_index_holds_nothing_hidden_or_personal(sqlite, embeddings):
     )
     querent("index", "--db", database, "--exclude", "vault")
     assert b"qmarked" in index_bytes()
-    embeddings.requests.clear()
     columns = [{"name": "creed", "sensitive": True}]
     write("m.yaml", {"tables": [{"name": "customers", "columns": columns}]})
     assert found(database, "qplain", "--exclude", "vault", "--semantic", "m.yaml") == ["customers"]
@@ -292,6 +291,33 @@ def test_only_what_changed_is_embedded_again(sqlite, embeddings):
         connection.execute("ALTER TABLE emp ADD COLUMN doctorate TEXT")
     assert set(found(database, "physician on call")) == {"physicians", "emp"}
     assert texts_sent(embeddings) == ["physician on call", "emp: id, doctorate"]
+
+
+def test_vectors_of_what_became_sensitive_are_erased(sqlite, embeddings):
+    def count():
+        with closing(sqlite3.connect(*index_files("vectors-*.db"))) as vectors:
+            return vectors.execute("SELECT COUNT(*) FROM vectors").fetchone()[0]
+
+    database = sqlite.create(filler() + TABLES + "INSERT INTO physicians VALUES (1, 'A'), (2, 'A')")
+    found(database, "doctors")
+    before = count()
+    assert "physicians ward: A" in texts_sent(embeddings)
+    write("querent.yaml", {"embeddings": "none"})
+    columns = [{"name": "ward", "sensitive": True}]
+    write("m.yaml", {"tables": [{"name": "physicians", "columns": columns}]})
+    assert found(database, "ward", "--semantic", "m.yaml") == []
+    assert count() == before - 2
+
+
+def test_describe_uses_named_embeddings_on_a_small_schema(sqlite, embeddings):
+    assert found(sqlite.create(TABLES), "doctors") == ["physicians"]
+
+
+def test_a_few_wide_tables_share_all_the_room(sqlite, model):
+    columns = ", ".join(f"column_{n} INTEGER" for n in range(400))
+    database = sqlite.create("".join(f"CREATE TABLE {name} ({columns});" for name in "abcd"))
+    prompt = prompt_for(model, database, "Anything?")
+    assert prompt.count("more columns are not shown") == 4
 
 
 def test_embedding_resumes_after_a_kill(large, embeddings):

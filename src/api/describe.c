@@ -59,8 +59,7 @@ static RelationList relations_to_show(const Request *request, const char *search
         VEC_PUSH(arena, &shown, named);
         return shown;
     }
-    Search finder = search_new(request, search, false);
-    return search_relations(&finder, &(VoteList){0}).matching;
+    return search_matching(request, search);
 }
 
 const char *summarize_catalog(Arena *arena, const Catalog *catalog)

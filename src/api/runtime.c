@@ -237,7 +237,7 @@ static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name,
 {
     Arena *arena = runtime->arena;
     ConnectionSettings connection = {0};
-    DbTarget target;
+    DbTarget target = {0};
     ArtifactSources sources = {.scope = runtime->settings.scope};
     if (!choose_connection(&connection, &target, runtime, name, error) ||
         (connection.name && !add_project_models(&sources, &runtime->project, &target, error)))

@@ -61,29 +61,27 @@ static void append_mentions(const Builder *builder, GString *text)
 /* The less likely a table is to be needed, the less room it may take from the others. */
 static size_t share_of(const Builder *builder, size_t place, size_t room)
 {
-    if (builder->search.relations.count == 1)
-        return room;
+    size_t even = room / (builder->search.relations.count - place);
     size_t share =
         builder->search.is_large ? MAX(LARGEST_TABLE / (place + 1), LEAST_SHARE) : LARGEST_TABLE;
-    return MIN(room, share);
+    return MIN(MAX(even, share), MAX(room, LEAST_SHARE));
 }
 
 /* Takes relations in order while they fit, and writes them in the catalog's order, which is stable.
  */
 static const char *write_tables(Builder *builder, RelationList *shown, const RelationList *ranked,
-                                size_t budget)
+                                size_t room)
 {
     const Artifact *artifact = builder->request->artifact;
     Request sampling = *builder->request;
     sampling.task = task_within(&sampling.task, SAMPLING_SECONDS);
     g_autoptr(GHashTable) texts = g_hash_table_new(NULL, NULL);
-    size_t room = budget;
     for (size_t i = 0, misfits = 0; i < ranked->count && misfits < MOST_MISFITS; i++) {
         Relation *relation = ranked->items[i];
         const ColumnValues *values =
             i < MOST_SAMPLED ? values_sample(&sampling, relation, builder->search.question) : NULL;
         const char *text = table_text(builder->arena, artifact, relation, values, &builder->terms,
-                                      share_of(builder, i, budget));
+                                      share_of(builder, i, room));
         if (strlen(text) > room && i > 0) {
             misfits++;
             continue;
@@ -110,8 +108,8 @@ static const char *write_schema(Builder *builder, RelationList *shown)
             return whole;
         shown->count = builder->mentions.count = 0; /* their values took too much room */
     }
-    Ranking ranking = search_relations(search, &builder->votes);
-    return write_tables(builder, shown, &ranking.all, SCHEMA_BYTES);
+    RelationList ranked = search_relations(search, &builder->votes);
+    return write_tables(builder, shown, &ranked, SCHEMA_BYTES);
 }
 
 /* All the entries in order if they fit; or else the most relevant that do, judged by `texts`. */
@@ -127,13 +125,18 @@ static HitList choose_entries(Builder *builder, const StringList *entries, const
                        ? search_texts(&builder->search, texts)
                        : (HitList){0};
     HitList chosen = {0};
-    for (size_t i = 0; all_fit && i < entries->count; i++)
-        VEC_PUSH(builder->arena, &chosen, (Hit){i, 0});
+    if (all_fit) {
+        chosen = (HitList){ARENA_ARRAY(builder->arena, Hit, entries->count), entries->count,
+                           entries->count};
+        for (size_t i = 0; i < entries->count; i++)
+            chosen.items[i].number = i;
+        VEC_EACH (hit, hits)
+            chosen.items[hit.number] = hit;
+        return chosen;
+    }
     VEC_EACH (hit, hits) {
         size_t length = strlen(entries->items[hit.number]);
-        if (all_fit) {
-            chosen.items[hit.number] = hit;
-        } else if (chosen.count < most && length <= room) {
+        if (chosen.count < most && length <= room) {
             VEC_PUSH(builder->arena, &chosen, hit);
             room -= length;
         }
@@ -185,7 +188,7 @@ static const char *write_metrics(Builder *builder, MetricList *shown, size_t roo
     GString *text = arena_string(builder->arena);
     VEC_EACH (hit, chosen) {
         Metric *metric = metrics->items[hit.number];
-        g_string_append(text, entries.items[hit.number]);
+        g_string_append(text, metric_entry(builder, metric));
         VEC_PUSH(builder->arena, shown, metric);
         vote_for(builder, metric->table, &hit);
         VEC_EACH (table, metric->tables)
@@ -251,20 +254,24 @@ static void vote_for_tables_in(Builder *builder, const char *sql, const Hit *hit
         vote_for(builder, text_or(*name, NULL), hit);
 }
 
+static const char *example_entry(Arena *arena, const Example *example)
+{
+    return arena_printf(arena, "- %s\n  %s\n", example->question, example->sql);
+}
+
 static GString *write_examples(Builder *builder, const ExampleList *examples)
 {
     StringList entries = {0};
     StringList questions = {0};
     VEC_EACH (example, *examples) {
-        VEC_PUSH(builder->arena, &entries,
-                 arena_printf(builder->arena, "- %s\n  %s\n", example->question, example->sql));
+        VEC_PUSH(builder->arena, &entries, example_entry(builder->arena, example));
         VEC_PUSH(builder->arena, &questions, example->question);
     }
     HitList chosen = choose_entries(builder, &entries, &questions, EXAMPLE_BYTES, MOST_EXAMPLES);
     GString *text = g_string_append(arena_string(builder->arena),
                                     chosen.count ? "Examples from this team:\n" : "");
     VEC_EACH (hit, chosen) {
-        g_string_append(text, entries.items[hit.number]);
+        g_string_append(text, example_entry(builder->arena, examples->items[hit.number]));
         vote_for_tables_in(builder, examples->items[hit.number]->sql, &hit);
     }
     return text;
@@ -305,7 +312,7 @@ const char *context_search(const Request *request, const Context *context, const
 {
     Builder builder = new_builder(request, words, false);
     builder.search.uses_vectors &= context->warnings.count == 0; /* one failure is enough */
-    RelationList ranked = search_relations(&builder.search, &builder.votes).all;
+    RelationList ranked = search_relations(&builder.search, &builder.votes);
     RelationList fresh = {0};
     for (size_t i = 0; i < ranked.count && fresh.count < MOST_MISFITS; i++) {
         bool was_shown = false;

@@ -121,6 +121,7 @@ static bool build_locked(IndexSummary *out, const Request *request, const Relati
     const char *unfinished = arena_printf(request->task.arena, "%s.part", path);
     unlink(unfinished);
     bool built = write_index(out, unfinished, request, relations, seconds, error) &&
+                 vectors_prune(request, unfinished, error) &&
                  (rename(unfinished, path) == 0 || file_fail(error, "write", path));
     unlink(unfinished);
     return built;

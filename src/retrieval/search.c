@@ -106,18 +106,29 @@ static bool consult_index(Evidence *out, Search *search)
     return true;
 }
 
-Ranking search_relations(Search *search, const VoteList *votes)
+static Ranking rank(Search *search, const VoteList *votes, bool uses_index)
 {
     Arena *arena = search->request->task.arena;
     const Artifact *artifact = search->request->artifact;
     Evidence evidence = {0};
-    if (!search->is_large || !consult_index(&evidence, search)) {
+    if (!uses_index || !consult_index(&evidence, search)) {
         g_autoptr(Arena) scratch = arena_new();
         evidence.matches = match_in_memory(
             search, documents_of(scratch, artifact, &search->relations), search->relations.count);
     }
     return rank_relations(arena, artifact->catalog, &artifact->semantics, &search->relations,
                           &evidence, votes);
+}
+
+RelationList search_relations(Search *search, const VoteList *votes)
+{
+    return rank(search, votes, search->is_large).all;
+}
+
+RelationList search_matching(const Request *request, const char *words)
+{
+    Search search = search_new(request, words, false);
+    return rank(&search, &(VoteList){0}, search.is_large || search.uses_vectors).matching;
 }
 
 static double coverage_of(const Matches *matches, size_t document)
@@ -135,7 +146,7 @@ HitList search_texts(Search *search, const StringList *texts)
     PassageList passages = {0};
     for (size_t i = 0; i < texts->count; i++) {
         documents[i].body = (StringList){&texts->items[i], 1, 1};
-        VEC_PUSH(scratch, &passages, passage_new(texts->items[i], i));
+        VEC_PUSH(scratch, &passages, passage_apart(texts->items[i], i));
     }
     Evidence evidence = {match_in_memory(search, documents, texts->count),
                          nearness_of(search, &passages, texts->count)};
@@ -152,7 +163,7 @@ HitList search_texts(Search *search, const StringList *texts)
 bool search_build_index(Indexed *out, const Request *request, Error *error)
 {
     Search search = search_new(request, "", true);
-    *out = (Indexed){.relations = search.relations.count};
+    *out = (Indexed){.relations = search.relations.count, .is_needed = search.is_large};
     if (!index_build(&out->words, request, &search.relations, FULL_SAMPLING_SECONDS, error))
         return false;
     if (!search.uses_vectors)
@@ -165,6 +176,7 @@ bool search_build_index(Indexed *out, const Request *request, Error *error)
     task_report(&request->task, (Progress){.text = "The words are indexed. Embedding the schema.",
                                            .lasting = true});
     return (embedder_install(request->embedder, &request->task, error) &&
-            vectors_prune(request, &passages, error) && vectors_store(request, &passages, error)) ||
+            (!passages.count || vectors_verify(request, passages.items, error)) &&
+            vectors_store(request, &passages, error)) ||
            advise(error);
 }

@@ -28,7 +28,11 @@ typedef struct {
 /* Without `may_download`, an embedding model that is not on this machine yet is done without. */
 Search search_new(const Request *request, const char *question, bool may_download);
 
-Ranking search_relations(Search *search, const VoteList *votes);
+/* All of them, as in Ranking. */
+RelationList search_relations(Search *search, const VoteList *votes);
+
+/* Only those that match `words`, for a person who is looking for a table. Downloads nothing. */
+RelationList search_matching(const Request *request, const char *words);
 
 typedef struct {
     size_t number;
@@ -43,6 +47,7 @@ HitList search_texts(Search *search, const StringList *texts);
 typedef struct {
     size_t relations, passages;
     IndexSummary words;
+    bool is_needed; /* by questions: the schema does not fit in a prompt */
 } Indexed;
 
 /* Builds the index afresh with every vector, however small the schema, and fails on any fault. */

@@ -5,6 +5,7 @@
 #include "sql/printer.h"
 
 enum { LONGEST_DESCRIPTION = 240, MOST_VALUES = 30, LONGEST_VALUE = 80 };
+enum { CLOSING_BYTES = sizeof "  -- 1000 more columns are not shown\n);\n" };
 
 typedef struct {
     Arena *arena;
@@ -202,15 +203,14 @@ const char *table_text(Arena *arena, const Artifact *artifact, const Relation *r
     g_string_printf(text, "CREATE %s %s (%s\n", relation->kind == RELATION_VIEW ? "VIEW" : "TABLE",
                     sql_quote_relation(scratch, artifact->dialect, relation),
                     comment_of(&writer, &remarks));
-    Lines lines = {0};
+    size_t count = relation->columns.count;
+    Lines lines = {ARENA_ARRAY(scratch, Line, count), count, count};
     VEC_EACH (column, relation->columns)
-        VEC_PUSH(
-            scratch, &lines,
-            column_is_readable(column) && !column->hidden
-                ? column_line(&writer, column, values ? &values[column->index] : &(ColumnValues){0})
-                : (Line){0});
-    size_t dropped =
-        trim(&writer, lines.items, values, terms, max_bytes - MIN(text->len, max_bytes));
+        if (column_is_readable(column) && !column->hidden)
+            lines.items[column->index] =
+                column_line(&writer, column, values ? &values[column->index] : &(ColumnValues){0});
+    max_bytes -= MIN(text->len + CLOSING_BYTES, max_bytes);
+    size_t dropped = trim(&writer, lines.items, values, terms, max_bytes);
     add_wide_keys(&writer, &lines);
     append_lines(text, &lines);
     if (dropped)

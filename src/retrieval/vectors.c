@@ -18,6 +18,11 @@ Passage passage_new(const char *text, size_t document)
     return (Passage){text, (int64_t)(key >> 1), document};
 }
 
+Passage passage_apart(const char *text, size_t document)
+{
+    return (Passage){text, -1 - passage_new(text, document).key, document};
+}
+
 static const char *path_of(const Request *request)
 {
     Arena *arena = request->task.arena;
@@ -161,29 +166,44 @@ bool vectors_store(const Request *request, const PassageList *passages, Error *e
             (!file_exists(path) && store_missing(request, passages, error)));
 }
 
-bool vectors_prune(const Request *request, const PassageList *passages, Error *error)
+bool vectors_verify(const Request *request, const Passage *passage, Error *error)
 {
-    Arena *arena = request->task.arena;
-    if (!passages->count)
-        return true;
     Embeddings fresh;
-    g_autoptr(Arena) held = arena_new();
-    if (!embedder_embed(&fresh, request->embedder, &(StringList){&passages->items[0].text, 1, 1},
-                        &request->task, error) ||
-        !cache_file_lock(held, path_of(request), &request->task, error))
+    const char *text = passage->text;
+    if (!embedder_embed(&fresh, request->embedder, &(StringList){&text, 1, 1}, &request->task,
+                        error))
         return false;
     g_autoptr(sqlite3) file = open_vectors(request, error);
     g_autoptr(sqlite3_stmt) lookup = prepare_lookup(file, error);
     if (!lookup)
         return false;
-    Probe probe = probe_of(arena, &fresh);
-    bool is_same = look_up(lookup, &passages->items[0]) && cosine(&probe, lookup) >= SAME_MODEL;
+    Probe probe = probe_of(request->task.arena, &fresh);
+    bool is_same = look_up(lookup, passage) && cosine(&probe, lookup) >= SAME_MODEL;
     sqlite3_reset(lookup);
-    GString *sql = g_string_append(arena_string(held), "DELETE FROM vectors WHERE key NOT IN (-1");
-    for (size_t i = 0; is_same && i < passages->count; i++)
-        g_string_append_printf(sql, ",%" G_GINT64_FORMAT, passages->items[i].key);
-    return cache_file_run(file, g_string_append(sql, "); COMMIT")->str, error) ||
+    return is_same || cache_file_run(file, "COMMIT; DELETE FROM vectors", error) ||
            !file_exists(path_of(request));
+}
+
+static bool prune(const char *path, const char *index_path, Error *error)
+{
+    g_autoptr(sqlite3) file = open_once(path, error);
+    char *sql = sqlite3_mprintf(
+        "COMMIT; ATTACH %Q AS words; PRAGMA secure_delete = ON;"
+        "DELETE FROM vectors WHERE key >= 0 AND key NOT IN (SELECT key FROM passages)",
+        index_path);
+    bool pruned = file && cache_file_run(file, sql, error);
+    sqlite3_free(sql);
+    return pruned || !file_exists(path);
+}
+
+bool vectors_prune(const Request *request, const char *index_path, Error *error)
+{
+    g_autoptr(GDir) folder = g_dir_open(request->index_folder, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (g_pattern_match_simple("vectors-*.db", name) &&
+            !prune(file_join(request->task.arena, request->index_folder, name), index_path, error))
+            return false;
+    return true;
 }
 
 /* Stops at the first passage that has no vector, and then `is_whole` is false. */
