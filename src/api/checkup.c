@@ -1,27 +1,22 @@
 /* The operations that report on a set-up, line by line: connect and doctor. */
-#include "api/handlers.h"
+#include "api/checkup.h"
 
+#include "api/handlers.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "config/project_edit.h"
 
 #include <unistd.h>
 
-typedef struct {
-    Arena *arena;
-    Reply *reply;
-    json_t *checks;
-} Checkup;
-
-static Checkup begin_checkup(Reply *reply, const Call *call)
+Checkup checkup_begin(Reply *reply, const Call *call)
 {
     json_t *checks = json_array();
     reply->report = json_adopt(call->task.arena, json_pack("{so}", "checks", checks));
     return (Checkup){call->task.arena, reply, checks};
 }
 
-static void report(Checkup *checkup, const char *name, const char *status, const char *message,
-                   const char *hint)
+void checkup_report(Checkup *checkup, const char *name, const char *status, const char *message,
+                    const char *hint)
 {
     g_autofree char *valid = g_utf8_make_valid(message, -1);
     json_array_append_new(checkup->checks,
@@ -29,10 +24,9 @@ static void report(Checkup *checkup, const char *name, const char *status, const
                                     valid, "hint", text_or(hint, NULL)));
 }
 
-/* The first failure sets the exit status. */
-static void report_failure(Checkup *checkup, const char *name, const Error *error)
+void checkup_fail(Checkup *checkup, const char *name, const Error *error)
 {
-    report(checkup, name, "failed", error->message, error->hint);
+    checkup_report(checkup, name, "failed", error->message, error->hint);
     if (checkup->reply->error.code == ERROR_NONE)
         checkup->reply->error = *error;
 }
@@ -41,21 +35,23 @@ static void report_catalog(Checkup *checkup, const char *name, const DbTarget *t
                            const Catalog *catalog)
 {
     Arena *arena = checkup->arena;
-    report(checkup, name, "ok",
-           arena_printf(arena, "%s: %s", target->location, summarize_catalog(arena, catalog)),
-           NULL);
+    checkup_report(
+        checkup, name, "ok",
+        arena_printf(arena, "%s: %s", target->location, summarize_catalog(arena, catalog)), NULL);
     if (catalog->privileged)
-        report(checkup, name, "warning", "the role is a superuser",
-               "Connect as a role that has only SELECT, so that the database enforces it too.");
+        checkup_report(
+            checkup, name, "warning", "the role is a superuser",
+            "Connect as a role that has only SELECT, so that the database enforces it too.");
     StringList opaque = {0};
     VEC_EACH (relation, catalog->relations)
         if (relation->opaque && !relation->forbidden)
             VEC_PUSH(arena, &opaque, relation_label(arena, relation));
     if (opaque.count)
-        report(checkup, name, "warning",
-               arena_printf(arena, "left out, because what they read cannot be seen: %s",
-                            text_excerpt(arena, text_join(arena, &opaque, ", "), 300)),
-               "If one reads nothing that is excluded or sensitive, admit it with --include NAME.");
+        checkup_report(
+            checkup, name, "warning",
+            arena_printf(arena, "left out, because what they read cannot be seen: %s",
+                         text_excerpt(arena, text_join(arena, &opaque, ", "), 300)),
+            "If one reads nothing that is excluded or sensitive, admit it with --include NAME.");
 }
 
 static void check_database(Checkup *checkup, const Call *call, const char *name)
@@ -66,7 +62,7 @@ static void check_database(Checkup *checkup, const Call *call, const char *name)
         report_catalog(checkup, text_or(name, "database"), database_target(request.database),
                        request.artifact->catalog);
     else
-        report_failure(checkup, text_or(name, "database"), &error);
+        checkup_fail(checkup, text_or(name, "database"), &error);
 }
 
 static void check_databases(Checkup *checkup, const Call *call, const Project *project,
@@ -86,9 +82,9 @@ static void check_model(Checkup *checkup, const Call *call, Llm *llm)
     task_report(&call->task, (Progress){.text = "Checking the model"});
     const char *state = llm ? llm_diagnose(llm, &call->task, &error) : "none is in use";
     if (state)
-        report(checkup, "model", "ok", state, NULL);
+        checkup_report(checkup, "model", "ok", state, NULL);
     else
-        report_failure(checkup, "model", &error);
+        checkup_fail(checkup, "model", &error);
 }
 
 static void check_models(Checkup *checkup, const Call *call)
@@ -97,7 +93,7 @@ static void check_models(Checkup *checkup, const Call *call)
     Llm *second = NULL;
     Error error;
     if (!runtime_models(&first, &second, call->runtime, &error)) {
-        report_failure(checkup, "model", &error);
+        checkup_fail(checkup, "model", &error);
         return;
     }
     check_model(checkup, call, first);
@@ -113,26 +109,27 @@ static void check_state_folder(Checkup *checkup, const Project *project)
         nearest = arena_adopt(checkup->arena, g_path_get_dirname(nearest));
     Error error;
     if (access(nearest, W_OK) == 0 || file_fail(&error, "write to", folder))
-        report(checkup, "state", "ok", folder, NULL);
+        checkup_report(checkup, "state", "ok", folder, NULL);
     else
-        report_failure(checkup, "state", &error);
+        checkup_fail(checkup, "state", &error);
 }
 
 static bool handle_doctor(Reply *reply, const Call *call, Error *error)
 {
-    Checkup checkup = begin_checkup(reply, call);
+    Checkup checkup = checkup_begin(reply, call);
     const Project *project = runtime_project(call->runtime, error);
-    report(&checkup, "querent", "ok", "version " QUERENT_VERSION, NULL);
+    checkup_report(&checkup, "querent", "ok", "version " QUERENT_VERSION, NULL);
     if (!project) {
-        report_failure(&checkup, "project", error);
+        checkup_fail(&checkup, "project", error);
         return true;
     }
-    report(&checkup, "project", "ok", text_or(project->path, "none, and none is needed"), NULL);
+    checkup_report(&checkup, "project", "ok", text_or(project->path, "none, and none is needed"),
+                   NULL);
     if (runtime_has_database(call->runtime) || call_text(call, "database"))
         check_databases(&checkup, call, project, call_text(call, "database"));
     else
-        report(&checkup, "database", "warning", "none is given",
-               "Pass --db, or save one with: querent connect DATABASE");
+        checkup_report(&checkup, "database", "warning", "none is given",
+                       "Pass --db, or save one with: querent connect DATABASE");
     check_models(&checkup, call);
     check_state_folder(&checkup, project);
     return true;
@@ -155,34 +152,47 @@ static bool save(Checkup *checkup, const Project *project, const char *name, con
         .name = name, .url = portable_location(project, target), .password = target->password};
     if (project_connection(&saved, project, name, error) && text_equal(saved.url, wanted.url) &&
         text_equal(saved.password, wanted.password)) {
-        report(checkup, name, "ok",
-               arena_printf(checkup->arena, "already saved in %s", project->path), NULL);
+        checkup_report(checkup, name, "ok",
+                       arena_printf(checkup->arena, "already saved in %s", project->path), NULL);
         return true;
     }
     if (!project_add_connection(project, &wanted, error))
         return false;
-    report(checkup, name, "ok",
-           arena_printf(checkup->arena, "saved in %s%s", project->path,
-                        wanted.password ? ", with its password in .env" : ""),
-           NULL);
+    checkup_report(checkup, name, "ok",
+                   arena_printf(checkup->arena, "saved in %s%s", project->path,
+                                wanted.password ? ", with its password in .env" : ""),
+                   NULL);
     return true;
+}
+
+static bool test_target(Checkup *checkup, const Call *call, const char *name,
+                        const DbTarget *target, Error *error)
+{
+    task_report(&call->task, (Progress){.text = "Connecting"});
+    Database *database = database_new(checkup->arena, target, error);
+    const Catalog *catalog =
+        database ? database_discover(checkup->arena, database, &call->task, error) : NULL;
+    if (catalog)
+        report_catalog(checkup, name, target, catalog);
+    return catalog != NULL;
+}
+
+bool checkup_connect(Checkup *checkup, const Call *call, const Project *project, const char *name,
+                     const DbTarget *target, Error *error)
+{
+    return test_target(checkup, call, name, target, error) &&
+           save(checkup, project, name, target, error);
 }
 
 static bool connect_to(Checkup *checkup, const Call *call, const Project *project, const char *name,
                        Error *error)
 {
-    Arena *arena = checkup->arena;
     DbTarget target;
-    if (!runtime_target(&target, arena, project,
-                        &(ConnectionSettings){.url = call_text(call, "target")}, error))
-        return false;
-    task_report(&call->task, (Progress){.text = "Connecting"});
-    Database *database = database_new(arena, &target, error);
-    const Catalog *catalog =
-        database ? database_discover(arena, database, &call->task, error) : NULL;
-    if (catalog)
-        report_catalog(checkup, name, &target, catalog);
-    return catalog && (call_flag(call, "test") || save(checkup, project, name, &target, error));
+    return runtime_target(&target, checkup->arena, project,
+                          &(ConnectionSettings){.url = call_text(call, "target")}, error) &&
+           (call_flag(call, "test")
+                ? test_target(checkup, call, name, &target, error)
+                : checkup_connect(checkup, call, project, name, &target, error));
 }
 
 static bool handle_connect(Reply *reply, const Call *call, Error *error)
@@ -193,11 +203,11 @@ static bool handle_connect(Reply *reply, const Call *call, Error *error)
     if (!project_load(&project, call->task.arena, runtime_settings(call->runtime)->project, true,
                       error))
         return false;
-    Checkup checkup = begin_checkup(reply, call);
+    Checkup checkup = checkup_begin(reply, call);
     if (!target || yaml_find(yaml_get(project.root, "connections"), target))
         check_databases(&checkup, call, &project, text_or(target, name));
     else if (!connect_to(&checkup, call, &project, text_or(name, "default"), error))
-        report_failure(&checkup, text_or(name, "default"), error);
+        checkup_fail(&checkup, text_or(name, "default"), error);
     return true;
 }
 

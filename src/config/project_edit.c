@@ -1,8 +1,8 @@
 #include "config/project_edit.h"
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/text.h"
+#include "base/yaml_text.h"
 
 #include <sys/stat.h>
 
@@ -81,14 +81,6 @@ static bool save_password(const Project *project, const char *variable, const ch
            insert_lines(&file, 0, environment_line(project->arena, variable, password), error);
 }
 
-/* A JSON string is a YAML string too. */
-static const char *quote(Arena *arena, const char *text)
-{
-    JsonWriter writer = {.out = arena_string(arena)};
-    json_put_text(&writer, NULL, text);
-    return writer.out->str;
-}
-
 static bool check_room(const Project *project, const YamlPair *section, const char *name,
                        Error *error)
 {
@@ -126,7 +118,7 @@ bool project_add_connection(const Project *project, const ConnectionSettings *co
                      : 2;
     GString *lines = g_string_append(arena_string(arena), section ? "" : "connections:\n");
     g_string_append_printf(lines, "%*s%s:\n%*surl: %s\n", indent, "", connection->name, 2 * indent,
-                           "", quote(arena, connection->url));
+                           "", yaml_scalar(arena, connection->url));
     if (connection->password) {
         const char *variable = password_variable(project, connection->name);
         if (!save_password(project, variable, connection->password, error))
