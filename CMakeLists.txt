@@ -12,11 +12,17 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
 
+# Homebrew keeps libedit out of its main prefix, since macOS has an older one.
+if(APPLE)
+  list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/libedit /usr/local/opt/libedit)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.72 jansson yaml-0.1 sqlite3>=3.37)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.85)
 pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq>=14)
+pkg_check_modules(LIBEDIT REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo>=1.16 cairo-svg pangocairo>=1.44 zlib)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -64,6 +70,7 @@ function(add_module name folder library)
 endfunction()
 
 add_program(querent src/cli/main.c)
+add_module(editline src/cli/editline PkgConfig::LIBEDIT)
 add_module(curl src/base/curl PkgConfig::CURL)
 add_module(postgres src/db/postgres PkgConfig::LIBPQ)
 add_module(cairo src/insight/cairo PkgConfig::CAIRO)

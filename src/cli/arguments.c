@@ -19,13 +19,56 @@ typedef struct {
     gboolean is_set;
 } Slot;
 
+static bool accept_chat(G_GNUC_UNUSED Reply *reply, G_GNUC_UNUSED const Call *call,
+                        G_GNUC_UNUSED Error *error)
+{
+    return true;
+}
+
+/* Chat belongs to this face, so it is not in the table. It takes ask's options, and calling it only
+ * has them checked. */
+static const Operation *chat_operation(Arena *arena)
+{
+    VEC(Parameter) parameters = {0};
+    for (const Parameter *parameter = operation_named("ask")->parameters; parameter->name;
+         parameter++)
+        if (!text_in_words(parameter->name, "question choose"))
+            VEC_PUSH(arena, &parameters, *parameter);
+    VEC_PUSH(arena, &parameters, (Parameter){0});
+    Operation *chat = ARENA_NEW(arena, Operation);
+    *chat = (Operation){.name = "chat",
+                        .summary = "Hold a conversation in the terminal",
+                        .parameters = parameters.items,
+                        .handle = accept_chat};
+    return chat;
+}
+
+bool command_is_chat(const Command *command)
+{
+    return command->operation && command->operation->handle == accept_chat;
+}
+
+typedef VEC(const Operation *) OperationList;
+
+static OperationList all_commands(Arena *arena)
+{
+    OperationList commands = {0};
+    for (const Operation *const *operation = OPERATIONS; *operation; operation++) {
+        VEC_PUSH(arena, &commands, *operation);
+        if (text_equal((*operation)->name, "analyze"))
+            VEC_PUSH(arena, &commands, chat_operation(arena));
+    }
+    return commands;
+}
+
 static const char *overview(Arena *arena)
 {
     GString *text =
         g_string_append(arena_string(arena), "Ask a database a question in plain language.\n\n"
                                              "Usage:\n  querent COMMAND [OPTION…]\n\nCommands:\n");
-    for (const Operation *const *operation = OPERATIONS; *operation; operation++)
-        g_string_append_printf(text, "  %-15s %s\n", (*operation)->name, (*operation)->summary);
+    OperationList commands = all_commands(arena);
+    VEC_EACH (operation, commands)
+        g_string_append_printf(text, "  %-15s %s\n", operation->name, operation->summary);
     g_string_append(text, "\nFor example:\n  querent ask --db shop.db \"Which five products sold "
                           "the most last month?\"\n\n"
                           "See \"querent COMMAND --help\" for its options.\n");
@@ -287,10 +330,11 @@ static bool refuse_command(Arena *arena, const char *word, Error *error)
 {
     StringList names = {0};
     StringList subcommands = {0};
-    for (const Operation *const *operation = OPERATIONS; *operation; operation++) {
-        VEC_PUSH(arena, &names, (*operation)->name);
-        if (word && g_str_has_prefix((*operation)->name, arena_printf(arena, "%s ", word)))
-            VEC_PUSH(arena, &subcommands, (*operation)->name);
+    OperationList commands = all_commands(arena);
+    VEC_EACH (operation, commands) {
+        VEC_PUSH(arena, &names, operation->name);
+        if (word && g_str_has_prefix(operation->name, arena_printf(arena, "%s ", word)))
+            VEC_PUSH(arena, &subcommands, operation->name);
     }
     if (subcommands.count) {
         error_set(error, ERROR_USAGE, "\"%s\" needs a subcommand", word);
@@ -315,6 +359,8 @@ bool command_parse(Command *out, Arena *arena, int count, char **words, Error *e
             : NULL;
     *out = (Command){.operation = subcommand ? subcommand : operation_named(name),
                      .arguments = json_adopt(arena, json_object())};
+    if (text_equal(name, "chat"))
+        out->operation = chat_operation(arena);
     notice_format(out, count, words);
     if (out->operation)
         return parse_options(out, arena, words_to_parse(arena, count, words, position, subcommand),
@@ -324,4 +370,21 @@ bool command_parse(Command *out, Arena *arena, int count, char **words, Error *e
     else if (text_equal(name, "help") || (!name && asks_for(words, "--help -h")))
         out->help = overview(arena);
     return out->help || refuse_command(arena, name, error);
+}
+
+void command_name_options(const Command *command, Arena *arena, Error *error)
+{
+    if (!command->operation || error->code != ERROR_USAGE)
+        return;
+    for (const Parameter *parameter = command->operation->parameters; parameter->name;
+         parameter++) {
+        if (!g_str_has_prefix(error->message,
+                              arena_printf(arena, "\"%s\" must be ", parameter->name)))
+            continue;
+        const char *typed = parameter->positional
+                                ? parameter->placeholder
+                                : arena_printf(arena, "--%s", option_name(arena, parameter));
+        g_strlcpy(error->message, arena_printf(arena, "%s%s", typed, strchr(error->message, ' ')),
+                  sizeof error->message);
+    }
 }
