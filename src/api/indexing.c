@@ -22,7 +22,7 @@ static const char *describe_index(const Request *request, const Indexed *indexed
     g_string_append_printf(message, ", in %s", request->index_folder);
     if (!indexed->is_needed)
         g_string_append(message,
-                        "\nThe schema fits in a prompt whole, so questions need no index.");
+                        ". The schema fits in a prompt whole, so questions need no index.");
     return message->str;
 }
 

@@ -91,6 +91,8 @@ bool keywords_add(KeywordWriter *writer, size_t number, const Document *document
             append_word(texts[FIELD_VALUES], text_join(arena, &words, ""));
     }
     for (Field field = 0; field < FIELD_COUNT; field++) {
+        if (document->is_prose && field != FIELD_BODY)
+            continue;
         sqlite3_stmt *insert = writer->inserts[field];
         sqlite3_bind_int64(insert, 1, (int64_t)number);
         sqlite3_bind_text(insert, 2, texts[field]->str, -1, SQLITE_TRANSIENT);

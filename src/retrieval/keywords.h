@@ -15,6 +15,7 @@ typedef enum {
 
 typedef struct {
     StringList names, body, values; /* texts as they are written; any may be NULL */
+    bool is_prose; /* only the whole words of its body are searched, which costs far less */
 } Document;
 
 typedef struct KeywordWriter KeywordWriter;

@@ -145,7 +145,7 @@ HitList search_texts(Search *search, const StringList *texts)
     Document *documents = ARENA_ARRAY(scratch, Document, texts->count);
     PassageList passages = {0};
     for (size_t i = 0; i < texts->count; i++) {
-        documents[i].body = (StringList){&texts->items[i], 1, 1};
+        documents[i] = (Document){.body = {&texts->items[i], 1, 1}, .is_prose = true};
         VEC_PUSH(scratch, &passages, passage_apart(texts->items[i], i));
     }
     Evidence evidence = {match_in_memory(search, documents, texts->count),
