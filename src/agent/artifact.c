@@ -1,6 +1,7 @@
 #include "agent/artifact.h"
 
 #include "base/text.h"
+#include "semantic/definition.h"
 
 static const Policy DEFAULT_POLICY = {.max_rows = 1000,
                                       .max_bytes = 64 << 20,
@@ -33,21 +34,64 @@ static bool hides_metric(Arena *arena, const Artifact *artifact, const Metric *m
            hides(artifact, metric->time);
 }
 
+static void drop_hidden_joins(Arena *arena, const Artifact *artifact, SemanticModel *model)
+{
+    __typeof__(model->joins) visible = {0};
+    VEC_EACH (join, model->joins)
+        if (!hides(artifact, join->left) && !hides(artifact, join->right) &&
+            !hides(artifact, join->on))
+            VEC_PUSH(arena, &visible, join);
+    model->joins = visible;
+}
+
+static void warn(Arena *arena, Artifact *artifact, const YamlNode *node, const char *what,
+                 const char *reason)
+{
+    VEC_PUSH(arena, &artifact->warnings,
+             arena_printf(arena, "%s:%u: %s: %s", node->file, node->line, what, reason));
+}
+
 static void keep_visible_definitions(Arena *arena, Artifact *artifact, const SemanticModel *all)
 {
     SemanticModel *visible = &artifact->semantics;
-    g_autoptr(Arena) scratch = arena_new();
-    VEC_EACH (metric, all->metrics)
-        if (!hides_metric(scratch, artifact, metric))
+    *visible = (SemanticModel){
+        .joins = all->joins, .clock = all->clock, .declared_joins = all->declared_joins};
+    VEC_EACH (column, all->listed)
+        if (column_is_readable(column))
+            VEC_PUSH(arena, &visible->listed, column);
+    VEC_EACH (metric, all->metrics) {
+        if (!metric->is_hidden)
             VEC_PUSH(arena, &visible->metrics, metric);
-    VEC_EACH (join, all->joins)
-        if (!hides(artifact, join->left) && !hides(artifact, join->right) &&
-            !hides(artifact, join->on))
-            VEC_PUSH(arena, &visible->joins, join);
-    VEC_EACH (example, all->examples)
-        if (!hides(artifact, example->question) &&
-            guard_admit(scratch, &artifact->guard, example->sql, &(Error){0}))
+        if (!metric->is_hidden && !metric->formula)
+            warn(arena, artifact, metric->node,
+                 arena_printf(arena, "metric \"%s\" only guides the model", metric->name),
+                 metric->why_not);
+    }
+    VEC_EACH (example, all->examples) {
+        g_autoptr(Arena) scratch = arena_new();
+        Error fault;
+        if (hides(artifact, example->question))
+            continue;
+        if (guard_admit(scratch, &artifact->guard, example->sql, &fault))
             VEC_PUSH(arena, &visible->examples, example);
+        else if (!hides(artifact, example->sql) && fault.code != ERROR_SENSITIVE)
+            warn(arena, artifact, example->node, "the example is not used", fault.message);
+    }
+}
+
+static bool bind_definitions(Arena *arena, Artifact *artifact, SemanticModel *model, Error *error)
+{
+    drop_hidden_joins(arena, artifact, model);
+    VEC_EACH (metric, model->metrics)
+        metric->is_hidden = hides_metric(arena, artifact, metric);
+    SqlBinding binding = {.arena = arena,
+                          .dialect = artifact->dialect,
+                          .catalog = artifact->catalog,
+                          .allowed_functions = artifact->guard.allowed_functions};
+    if (!definitions_bind(model, &binding, error))
+        return false;
+    keep_visible_definitions(arena, artifact, model);
+    return true;
 }
 
 static void absorb(GChecksum *checksum, const char *text)
@@ -56,15 +100,24 @@ static void absorb(GChecksum *checksum, const char *text)
     g_checksum_update(checksum, (const unsigned char *)text, (gssize)strlen(text) + 1);
 }
 
+static void absorb_all(GChecksum *checksum, const StringList *texts)
+{
+    VEC_EACH (text, *texts)
+        absorb(checksum, text);
+}
+
 static void absorb_relation(GChecksum *checksum, const Relation *relation)
 {
     absorb(checksum, relation->schema);
     absorb(checksum, relation->name);
     absorb(checksum, relation->description);
+    absorb_all(checksum, &relation->aliases);
     VEC_EACH (column, relation->columns) {
         absorb(checksum, column->name);
         absorb(checksum, column->sensitive ? "sensitive" : column->declared_type);
         absorb(checksum, column->description);
+        absorb_all(checksum, &column->aliases);
+        absorb_all(checksum, &column->valid_values);
     }
 }
 
@@ -77,12 +130,20 @@ static const char *digest_of(Arena *arena, const Artifact *artifact)
             absorb_relation(checksum, relation);
     VEC_EACH (metric, artifact->semantics.metrics) {
         absorb(checksum, metric->name);
-        absorb(checksum, metric->calculation);
+        absorb(checksum, metric_definition(arena, metric));
+        absorb(checksum, metric->description);
+        absorb_all(checksum, &metric->aliases);
     }
     VEC_EACH (join, artifact->semantics.joins)
         absorb(checksum, join->on);
-    VEC_EACH (example, artifact->semantics.examples)
+    VEC_EACH (example, artifact->semantics.examples) {
+        absorb(checksum, example->question);
         absorb(checksum, example->sql);
+    }
+    const TimeSettings *clock = &artifact->semantics.clock;
+    if (clock->zone)
+        absorb(checksum, arena_printf(arena, "%s %d %d", clock->zone, clock->week_start,
+                                      clock->is_stored_as_utc));
     return arena_strdup(arena, g_checksum_get_string(checksum));
 }
 
@@ -96,14 +157,16 @@ const Artifact *artifact_over_database(Arena *arena, Database *database,
             return NULL;
     Artifact *artifact = ARENA_NEW(arena, Artifact);
     artifact->dialect = database_dialect(database);
-    artifact->zone = database_target(database)->zone;
+    artifact->zone = text_or(model.clock.zone, "UTC");
+    database_set_zone(database, artifact->zone);
     artifact->policy = DEFAULT_POLICY;
     Catalog *catalog = database_discover(arena, database, task, error);
     if (!catalog || !semantic_annotate(&model, catalog, error) ||
         !scope_apply(&artifact->guard, catalog, artifact->dialect, &sources->scope, error))
         return NULL;
     artifact->catalog = catalog;
-    keep_visible_definitions(arena, artifact, &model);
+    if (!bind_definitions(arena, artifact, &model, error))
+        return NULL;
     artifact->digest = digest_of(arena, artifact);
     return artifact;
 }

@@ -22,6 +22,8 @@ typedef struct {
     Guard guard;
     SemanticModel semantics; /* only the definitions that policy lets a model see */
     Policy policy;
+    StringList
+        warnings; /* of definitions that cannot be used in full, each with its file and line */
 } Artifact;
 
 typedef struct {

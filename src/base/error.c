@@ -16,6 +16,7 @@ static const struct {
     [ERROR_UNKNOWN_NAME] = {"unknown_name", EXIT_REFUSED},
     [ERROR_JOIN] = {"join", EXIT_REFUSED},
     [ERROR_LIMIT] = {"limit", EXIT_REFUSED},
+    [ERROR_METRIC] = {"metric", EXIT_REFUSED},
     [ERROR_DECLINED] = {"declined", EXIT_REFUSED},
     [ERROR_NEEDS_MODEL] = {"needs_model", EXIT_REFUSED},
     [ERROR_FINDING] = {"finding", EXIT_REFUSED},

@@ -22,6 +22,7 @@ typedef enum {
     ERROR_LIMIT,
     /* The analyst's refusals. */
     ERROR_DECLINED,
+    ERROR_METRIC,
     ERROR_NEEDS_MODEL,
     ERROR_FINDING,
     ERROR_UNCERTAIN,

@@ -201,3 +201,18 @@ const char *text_suggest(Arena *arena, const char *name, const StringList *candi
                         listed.count < candidates->count ? "include" : "are",
                         text_join(arena, &listed, ", "));
 }
+
+const char *text_fill_marks(Arena *arena, const char *text, const char *mark,
+                            const StringList *values)
+{
+    GString *filled = arena_string(arena);
+    for (const char *at; (at = strstr(text, mark));) {
+        char *end = (char *)at + strlen(mark);
+        size_t number = g_ascii_isdigit(*end) ? g_ascii_strtoull(end, &end, 10) : 0;
+        bool is_known = number >= 1 && number <= values->count;
+        g_string_append_len(filled, text, (is_known ? at : end) - text);
+        g_string_append(filled, is_known ? values->items[number - 1] : "");
+        text = end;
+    }
+    return g_string_append(filled, text)->str;
+}

@@ -37,6 +37,22 @@ bool text_in_words(const char *word, const char *words);
 bool text_list_has(const StringList *list, const char *text);
 const char *text_join(Arena *arena, const StringList *list, const char *separator);
 
+/* `text` with the Nth of `values`, from 1, in place of each `mark` that a number N follows. Values
+ * are not searched for further marks. */
+const char *text_fill_marks(Arena *arena, const char *text, const char *mark,
+                            const StringList *values);
+
+/* The same for $1, $2… */
+static inline const char *text_fill(Arena *arena, const char *text, const StringList *values)
+{
+    return text_fill_marks(arena, text, "$", values);
+}
+
+/* A list of the texts that are given, which lasts as long as the enclosing block. */
+#define TEXTS(...)                                \
+    (&(StringList){(const char *[]){__VA_ARGS__}, \
+                   sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *), 0})
+
 /* The digits of a plain number with commas between its thousands; any other text is unchanged. */
 const char *text_group_digits(Arena *arena, const char *number);
 

@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "base/terms.h"
 #include "base/text.h"
 
 Catalog *catalog_new(Arena *arena)
@@ -122,5 +123,31 @@ bool columns_include(const ColumnList *columns, const Column *column)
     VEC_EACH (member, *columns)
         if (member == column)
             return true;
+    return false;
+}
+
+bool column_names_its_row(Arena *arena, const Column *column)
+{
+    StringList words = text_words(arena, column->name);
+    StringList table = text_words(arena, column->relation->name);
+    bool is_own =
+        words.count == 1 ||
+        (words.count == 2 && table.count &&
+         (text_equal(words.items[0], "full") ||
+          g_str_has_prefix(table.items[table.count - 1], terms_stem(arena, words.items[0]))));
+    return words.count && is_own && text_equal(words.items[words.count - 1], "name");
+}
+
+bool columns_are_unique(const ColumnList *columns)
+{
+    if (columns->count == 0)
+        return false;
+    VEC_EACH (key, columns->items[0]->relation->unique_keys) {
+        bool is_covered = true;
+        VEC_EACH (part, key)
+            is_covered &= columns_include(columns, part);
+        if (is_covered)
+            return true;
+    }
     return false;
 }

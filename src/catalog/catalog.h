@@ -105,3 +105,9 @@ bool column_is_readable(const Column *column);
 bool columns_are_readable(const ColumnList *columns);
 
 bool columns_include(const ColumnList *columns, const Column *column);
+
+/* Whether the column is, by its own name, what each of its table's rows is called. */
+bool column_names_its_row(Arena *arena, const Column *column);
+
+/* Whether no two rows agree on these columns, by a key that the catalog knows. */
+bool columns_are_unique(const ColumnList *columns);

@@ -32,17 +32,6 @@ void check_grouped_by_key(Checker *checker, const SqlQuery *select)
            source_label(select->from), shown(checker, aggregate));
 }
 
-static bool names_a_thing(const Checker *checker, const Column *column)
-{
-    StringList words = text_words(checker->arena, column->name);
-    StringList table = text_words(checker->arena, column->relation->name);
-    bool is_own =
-        words.count == 1 || (words.count == 2 && table.count &&
-                             (text_equal(words.items[0], "full") ||
-                              g_str_has_prefix(table.items[table.count - 1], words.items[0])));
-    return words.count && is_own && text_equal(words.items[words.count - 1], "name");
-}
-
 void check_grouped_by_name(Checker *checker, const SqlQuery *select)
 {
     if (select->sources.count < 2 || sql_has_grouping_sets(select))
@@ -52,7 +41,8 @@ void check_grouped_by_name(Checker *checker, const SqlQuery *select)
         const Column *name = field ? field->column : NULL;
         const ColumnList *key = name ? &name->relation->primary_key : NULL;
         if (!key || key->count != 1 || !columns_are_readable(key) ||
-            !names_a_thing(checker, name) || !sources_include(&select->sources, field->source) ||
+            !column_names_its_row(checker->arena, name) ||
+            !sources_include(&select->sources, field->source) ||
             sql_source_is_fixed(fixed_by_group(checker, select), field->source))
             continue;
         const char *column = part_column(checker, name);

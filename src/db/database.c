@@ -53,6 +53,11 @@ const DbTarget *database_target(const Database *database)
     return &database->target;
 }
 
+void database_set_zone(Database *database, const char *zone)
+{
+    database->target.zone = zone;
+}
+
 /* Takes a place among the busy connections, and an idle connection if there is one. */
 static bool reserve(void **connection, Database *database, const Task *task, Error *error)
 {

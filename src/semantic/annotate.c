@@ -3,19 +3,20 @@
 
 #include "base/text.h"
 
-static Relation *find_table(const Catalog *catalog, const TableNotes *table, Error *error)
+Relation *semantic_find_table(const Catalog *catalog, const char *name, const YamlNode *node,
+                              Error *error)
 {
     Arena *arena = catalog->arena;
-    Relation *relation = catalog_find(catalog, table->name);
+    Relation *relation = catalog_find(catalog, name);
     StringList names = {0};
     /* A bare name that fits several schemas, none on the search path, could protect the wrong
      * table. */
     for (const Relation *other =
-             relation && relation->needs_schema ? catalog_namesakes(catalog, table->name) : NULL;
+             relation && relation->needs_schema ? catalog_namesakes(catalog, name) : NULL;
          other; other = other->namesake)
         VEC_PUSH(arena, &names, relation_label(arena, other));
     if (names.count > 1) {
-        yaml_fail(table->node, error, "table \"%s\" is in several schemas", table->name);
+        yaml_fail(node, error, "table \"%s\" is in several schemas", name);
         error_hint(error, "Write %s.", text_join(arena, &names, " or "));
         return NULL;
     }
@@ -24,8 +25,8 @@ static Relation *find_table(const Catalog *catalog, const TableNotes *table, Err
     VEC_EACH (other, catalog->relations)
         if (relation_in_scope(other))
             VEC_PUSH(arena, &names, relation_label(arena, other));
-    yaml_fail(table->node, error, "the database has no table \"%s\"", table->name);
-    error_hint(error, "%s", text_suggest(arena, table->name, &names, "tables"));
+    yaml_fail(node, error, "the database has no table \"%s\"", name);
+    error_hint(error, "%s", text_suggest(arena, name, &names, "tables"));
     return NULL;
 }
 
@@ -53,7 +54,8 @@ static void annotate_column(Arena *arena, Column *column, const ColumnNotes *not
         VEC_PUSH(arena, &column->aliases, alias);
 }
 
-static bool annotate_table(Arena *arena, Relation *relation, const TableNotes *table, Error *error)
+static bool annotate_table(ColumnList *listed, Arena *arena, Relation *relation,
+                           const TableNotes *table, Error *error)
 {
     relation->description = text_or(table->description, relation->description);
     VEC_EACH (alias, table->aliases)
@@ -63,6 +65,7 @@ static bool annotate_table(Arena *arena, Relation *relation, const TableNotes *t
         if (!column)
             return false;
         annotate_column(arena, column, notes);
+        VEC_PUSH(arena, listed, column);
     }
     ColumnList key = {0};
     VEC_EACH (name, table->primary_key) {
@@ -78,11 +81,11 @@ static bool annotate_table(Arena *arena, Relation *relation, const TableNotes *t
     return true;
 }
 
-bool semantic_annotate(const SemanticModel *model, Catalog *catalog, Error *error)
+bool semantic_annotate(SemanticModel *model, Catalog *catalog, Error *error)
 {
     VEC_EACH (table, model->tables) {
-        Relation *relation = find_table(catalog, table, error);
-        if (!relation || !annotate_table(catalog->arena, relation, table, error))
+        Relation *relation = semantic_find_table(catalog, table->name, table->node, error);
+        if (!relation || !annotate_table(&model->listed, catalog->arena, relation, table, error))
             return false;
     }
     return true;

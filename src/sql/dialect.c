@@ -2,17 +2,17 @@
 
 #include "base/text.h"
 
-static const SqlDialect *const DIALECTS[] = {&SQL_SQLITE, &SQL_POSTGRES};
+const SqlDialect *const SQL_DIALECTS[] = {&SQL_SQLITE, &SQL_POSTGRES, NULL};
 
 const SqlDialect *sql_dialect_named(const char *name, Error *error)
 {
     g_autoptr(Arena) arena = arena_new();
     StringList names = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(DIALECTS); i++) {
-        if (text_equal_folded(name, DIALECTS[i]->name) ||
-            text_equal_folded(name, DIALECTS[i]->title))
-            return DIALECTS[i];
-        VEC_PUSH(arena, &names, DIALECTS[i]->name);
+    for (size_t i = 0; SQL_DIALECTS[i]; i++) {
+        if (text_equal_folded(name, SQL_DIALECTS[i]->name) ||
+            text_equal_folded(name, SQL_DIALECTS[i]->title))
+            return SQL_DIALECTS[i];
+        VEC_PUSH(arena, &names, SQL_DIALECTS[i]->name);
     }
     error_set(error, ERROR_USAGE, "unknown dialect \"%s\"", name);
     error_hint(error, "%s", text_suggest(arena, name, &names, "dialects"));
@@ -61,9 +61,9 @@ const SqlFunction *sql_function_named(const SqlDialect *dialect, const char *nam
 
 const SqlDialect *sql_dialect_with_function(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(DIALECTS); i++)
-        if (g_hash_table_contains(index_of(DIALECTS[i])->functions, name))
-            return DIALECTS[i];
+    for (size_t i = 0; SQL_DIALECTS[i]; i++)
+        if (g_hash_table_contains(index_of(SQL_DIALECTS[i])->functions, name))
+            return SQL_DIALECTS[i];
     return NULL;
 }
 

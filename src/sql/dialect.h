@@ -184,10 +184,12 @@ typedef struct {
     const SqlOperator *operators;            /* longer spellings first; ends with a NULL spelling */
     const SqlFunction *functions;            /* ends with NULL names */
     const char *clock_literals[CLOCK_KINDS]; /* g_date_time_format patterns */
-    SqlDialectIndex *index;                  /* built on first use, then constant */
+    const struct SqlPhrases *phrases;
+    SqlDialectIndex *index; /* built on first use, then constant */
 } SqlDialect;
 
 extern const SqlDialect SQL_SQLITE, SQL_POSTGRES;
+extern const SqlDialect *const SQL_DIALECTS[]; /* ends with NULL */
 
 const SqlDialect *sql_dialect_named(const char *name, Error *error);
 

@@ -207,6 +207,7 @@ const SqlDialect SQL_POSTGRES = {
         "tstzmultirange",
     .operators = OPERATORS,
     .functions = FUNCTIONS,
+    .phrases = &POSTGRES_PHRASES,
     .clock_literals =
         {
             [CLOCK_DATE] = "DATE '%F'",

@@ -102,6 +102,7 @@ const SqlDialect SQL_SQLITE = {
                 "transaction union unique update using values when where",
     .operators = OPERATORS,
     .functions = FUNCTIONS,
+    .phrases = &SQLITE_PHRASES,
     .clock_literals =
         {
             [CLOCK_DATE] = "'%F'",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sql/dialect.h"
+#include "sql/phrases.h"
 
 /* An operator that yields true or false, and its opposite. */
 #define PREDICATE(spelling, form, precedence, meaning)           \

@@ -1,0 +1,222 @@
+/* Dates and amounts that a column keeps as text or plain numbers. The form is learnt from the whole
+ * column, since a row in another form would drop out of a total unseen. */
+#include "semantic/compile_internal.h"
+
+/* Beyond the StoredForms, what a value can be found to be. */
+enum { SEEN_EITHER_ORDER = STORED_FORMS, SEEN_ZERO, SEEN_OTHER };
+
+static const char *const FORM_NAMES[] = {
+    [STORED_DATE] = "dates",
+    [STORED_TIMESTAMP] = "timestamps without a zone",
+    [STORED_COMPACT] = "YYYYMMDD",
+    [STORED_MONTH_FIRST] = "MM/DD/YYYY",
+    [STORED_DAY_FIRST] = "DD/MM/YYYY",
+    [STORED_ZONED] = "timestamps with a zone",
+    [STORED_SECONDS] = "seconds since 1970",
+    [STORED_MILLISECONDS] = "milliseconds since 1970",
+    [SEEN_EITHER_ORDER] = "dates with slashes",
+    [SEEN_ZERO] = "0",
+    [SEEN_OTHER] = "values that are no date",
+};
+
+static const char *label_of(const Compiler *compiler, const Column *column)
+{
+    return dimension_text(compiler->arena, &(Dimension){.column = (Column *)column});
+}
+
+/* One bit for each value that `kind`, an expression over the text v, takes in the column. */
+static unsigned kinds_held(Compiler *compiler, const Column *column, const char *kind)
+{
+    const ResultSet *kinds = compiler_ask(
+        compiler,
+        WRITE(
+            compiler,
+            "SELECT DISTINCT %s FROM (SELECT CAST(%s AS TEXT) AS v FROM %s) AS held WHERE v <> ''",
+            kind, compiler_quote(compiler, column->name),
+            compiler_table(compiler, column->relation)));
+    unsigned held = 0;
+    VEC_EACH (row, kinds->rows)
+        held |= 1U << (unsigned)value_to_double(row);
+    return held;
+}
+
+static const char *form_of_value(const Compiler *compiler)
+{
+    const char *number = "CAST(v AS NUMERIC)";
+    return WRITE(
+        compiler,
+        "CASE WHEN %s THEN CASE WHEN LENGTH(v) = 10 THEN %d WHEN LENGTH(v) <> 19 AND %s THEN %d "
+        "ELSE %d END "
+        "WHEN %s THEN CASE WHEN %s BETWEEN 1e8 AND 1e11 THEN %d WHEN %s BETWEEN 1e11 AND 1e14 THEN "
+        "%d WHEN %s BETWEEN 19000101 AND 21991231 THEN %d WHEN %s = 0 THEN %d ELSE %d END "
+        "WHEN %s THEN CASE WHEN %s > 12 THEN %d WHEN %s > 12 THEN %d ELSE %d END ELSE %d END",
+        PHRASE(compiler, is_iso_date, "v"), STORED_DATE, PHRASE(compiler, has_offset, "v"),
+        STORED_ZONED, STORED_TIMESTAMP, PHRASE(compiler, is_number, "v"), number, STORED_SECONDS,
+        number, STORED_MILLISECONDS, number, STORED_COMPACT, number, SEEN_ZERO, SEEN_OTHER,
+        PHRASE(compiler, has_slashes, "v"), PHRASE(compiler, slashed_part[0], "v"),
+        STORED_DAY_FIRST, PHRASE(compiler, slashed_part[1], "v"), STORED_MONTH_FIRST,
+        SEEN_EITHER_ORDER, SEEN_OTHER);
+}
+
+static bool is_in_utc(const Compiler *compiler)
+{
+    return text_equal(text_or(compiler->setting->model->clock.zone, "UTC"), "UTC");
+}
+
+/* Drops each form that is read rightly as another that the column holds. */
+static unsigned without_lesser_forms(const Compiler *compiler, unsigned held)
+{
+    if (held & (1 << STORED_MONTH_FIRST | 1 << STORED_DAY_FIRST))
+        held &= ~(1U << SEEN_EITHER_ORDER);
+    if (held & (1 << STORED_SECONDS | 1 << STORED_MILLISECONDS))
+        held &= ~(1U << SEEN_ZERO);
+    bool is_utc = is_in_utc(compiler) || compiler->setting->model->clock.is_stored_as_utc;
+    if (held & (1 << STORED_TIMESTAMP | 1 << STORED_ZONED) &&
+        (is_in_utc(compiler) || !(is_utc || held & 1 << STORED_ZONED)))
+        held &= ~(1U << STORED_DATE);
+    return held & 1 << STORED_ZONED && is_utc ? held & ~(1U << STORED_TIMESTAMP) : held;
+}
+
+static StoredForm learn_form(Compiler *compiler, const Column *column)
+{
+    unsigned held =
+        without_lesser_forms(compiler, kinds_held(compiler, column, form_of_value(compiler)));
+    StringList forms = {0};
+    for (size_t form = 0; form < G_N_ELEMENTS(FORM_NAMES); form++)
+        if (held >> form & 1)
+            VEC_PUSH(compiler->arena, &forms, FORM_NAMES[form]);
+    const char *hint = "Store it as YYYY-MM-DD, or define the metric on a view that converts it.";
+    if (held == 1 << SEEN_EITHER_ORDER)
+        compiler_refuse(compiler, ERROR_METRIC, hint,
+                        "no date in %s shows whether the day or the month comes first",
+                        label_of(compiler, column));
+    else if (forms.count > 1 || held >= 1 << STORED_FORMS)
+        compiler_refuse(compiler, ERROR_METRIC, hint, "%s cannot be read as dates: it holds %s",
+                        label_of(compiler, column), text_join(compiler->arena, &forms, ", and "));
+    return held && !compiler->failed ? (StoredForm)g_bit_nth_lsf(held, -1) : STORED_DATE;
+}
+
+static bool has_date_type(const Compiler *compiler, const Column *column)
+{
+    return compiler->phrases->has_date_types && type_is_dated(column->type.kind);
+}
+
+/* The engine itself shows a timestamp with a zone in local time. */
+static StoredForm form_of(Compiler *compiler, const Column *column)
+{
+    StoredForm form = !has_date_type(compiler, column) ? learn_form(compiler, column)
+                      : column->type.kind == TYPE_DATE ? STORED_DATE
+                                                       : STORED_TIMESTAMP;
+    bool is_utc = compiler->setting->model->clock.is_stored_as_utc && !is_in_utc(compiler) &&
+                  !(has_date_type(compiler, column) && column->type.kind == TYPE_TIMESTAMP_TZ);
+    return form == STORED_TIMESTAMP && is_utc ? STORED_UTC_TIMESTAMP : form;
+}
+
+/* Whether the column can be compared with a date, and cut to a month, just as it is. */
+static bool is_ready(Compiler *compiler, const Column *column)
+{
+    return form_of(compiler, column) <= STORED_TIMESTAMP &&
+           (has_date_type(compiler, column) || !compiler->phrases->has_date_types);
+}
+
+static Period extent_of(Compiler *compiler, const Column *column, const char *time)
+{
+    const ResultSet *ends =
+        compiler_ask(compiler, WRITE(compiler, "SELECT MIN(%s), MAX(%s) FROM %s", time, time,
+                                     compiler_table(compiler, column->relation)));
+    Day first = ends->rows.count ? day_read(ends->rows.items[0][0].text) : 0;
+    return first ? (Period){first, day_read(ends->rows.items[0][1].text) + 1} : (Period){0};
+}
+
+const char *stored_day(Compiler *compiler, const Column *column, const char *name)
+{
+    StoredForm form = form_of(compiler, column);
+    if (has_date_type(compiler, column) && form <= STORED_TIMESTAMP)
+        return form == STORED_DATE ? name : PHRASE(compiler, local_day, name);
+    const char *time = PHRASE(compiler, read_time[form], name);
+    if (form < STORED_UTC_TIMESTAMP)
+        return time;
+    if (compiler->phrases->has_date_types || is_in_utc(compiler))
+        return PHRASE(compiler, local_day, time, "");
+    Period days =
+        extent_of(compiler, column,
+                  PHRASE(compiler, read_time[form], compiler_quote(compiler, column->name)));
+    return PHRASE(compiler, local_day, time,
+                  WRITE(compiler, ", %s", zone_shift(compiler, time, days)));
+}
+
+Period stored_extent(Compiler *compiler, const Column *column)
+{
+    return extent_of(compiler, column,
+                     stored_day(compiler, column, compiler_quote(compiler, column->name)));
+}
+
+const char *stored_period_start(Compiler *compiler, const Column *column, const char *name,
+                                TimeUnit unit)
+{
+    const char *day = stored_day(compiler, column, name);
+    const char *time = is_ready(compiler, column) ? name : day;
+    int weekday = (int)compiler->calendar.week_start;
+    switch (unit) {
+    case UNIT_WEEK:
+        return weekday == G_DATE_MONDAY ? PHRASE(compiler, monday_start, time)
+                                        : PHRASE(compiler, week_start, day,
+                                                 WRITE(compiler, "%d", weekday - G_DATE_MONDAY),
+                                                 WRITE(compiler, "%d", weekday % 7));
+    case UNIT_MONTH: return PHRASE(compiler, month_start, time);
+    case UNIT_QUARTER: return PHRASE(compiler, quarter_start, time);
+    case UNIT_YEAR: return PHRASE(compiler, year_start, time);
+    default: return day;
+    }
+}
+
+const char *date_literal(const Compiler *compiler, Day day)
+{
+    return PHRASE(compiler, date, day_text(compiler->arena, day));
+}
+
+/* Compares the column itself where it can, so that an index on it is of use. */
+static const char *bound_on(Compiler *compiler, const Column *column, const char *name,
+                            const char *test, Day day)
+{
+    StoredForm form = form_of(compiler, column);
+    if (form >= STORED_SECONDS && type_is_number(column->type.kind))
+        return WRITE(compiler, "%s %s %" G_GINT64_FORMAT "%s", name, test,
+                     zone_day_start(compiler, day), form == STORED_SECONDS ? "" : "000");
+    return WRITE(compiler, "%s %s %s",
+                 is_ready(compiler, column) ? name : stored_day(compiler, column, name), test,
+                 date_literal(compiler, day));
+}
+
+void stored_add_bounds(StringList *conditions, Compiler *compiler, const Column *column,
+                       const char *name, Period period)
+{
+    if (period.start)
+        VEC_PUSH(compiler->arena, conditions, bound_on(compiler, column, name, ">=", period.start));
+    if (period.end)
+        VEC_PUSH(compiler->arena, conditions, bound_on(compiler, column, name, "<", period.end));
+}
+
+const char *stored_number(Compiler *compiler, const Column *column, const char *name)
+{
+    static const char *const marks[] = {",", "$", "€", "£"};
+    enum { PLAIN = G_N_ELEMENTS(marks), OTHER, CURRENCIES = 1 << 1 | 1 << 2 | 1 << 3 };
+    const char *bare = "TRIM(REPLACE(REPLACE(REPLACE(v, '$', ''), '€', ''), '£', ''))";
+    unsigned held = kinds_held(
+        compiler, column,
+        WRITE(compiler,
+              "CASE WHEN NOT (%s) THEN %d WHEN v LIKE '%%$%%' THEN 1 WHEN v LIKE '%%€%%' THEN 2 "
+              "WHEN v LIKE '%%£%%' THEN 3 WHEN v LIKE '%%,%%' THEN 0 ELSE %d END",
+              PHRASE(compiler, is_amount, bare), OTHER, PLAIN));
+    unsigned currencies = held & CURRENCIES;
+    if (held & 1 << OTHER || currencies & (currencies - 1))
+        return compiler_refuse(
+            compiler, ERROR_METRIC,
+            "Store it as numbers, or define the metric on a view that converts it.",
+            "%s cannot be read as numbers: it holds %s", label_of(compiler, column),
+            held & 1 << OTHER ? "text that is no plain amount" : "more than one currency");
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (held >> i & 1 || (i == 0 && currencies))
+            name = WRITE(compiler, "REPLACE(%s, '%s', '')", name, marks[i]);
+    return WRITE(compiler, "CAST(NULLIF(%s, '') AS NUMERIC)", name);
+}

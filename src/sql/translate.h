@@ -1,0 +1,13 @@
+/* Carries a query that was written with another dialect's common functions over to this one. */
+#pragma once
+
+#include "sql/tree.h"
+
+/* Parses `source` in `dialect` or else in any other, and rewrites what has a translation. What has
+ * none is left for the binder to refuse by name. The error is that of `dialect`. */
+SqlQuery *sql_parse_translated(Arena *arena, const SqlDialect *dialect, const char *source,
+                               Error *error);
+
+/* Rewrites, in a bound query, sums and differences of dates that the engine would take for
+ * arithmetic on their years. Returns whether it did, and so must be bound again. */
+bool sql_translate_date_arithmetic(Arena *arena, const SqlDialect *dialect, SqlQuery *query);
