@@ -12,6 +12,7 @@ typedef struct {
     Llm *llm;                 /* NULL permits only what needs no model */
     Llm *second_llm;          /* for the second path; NULL to use the same */
     bool single_path;
+    bool explains_change; /* a question that asks why is answered by comparing periods */
     Store *store;
 } Inquiry;
 
@@ -19,6 +20,8 @@ typedef struct {
 bool analyst_check_inquiry(const Inquiry *inquiry, Error *error);
 
 void analyst_ask(Answer *answer, const Request *request, const Inquiry *inquiry);
+
+void analyst_query_metrics(Answer *answer, const Request *request, const RequestWords *words);
 
 void analyst_run_sql(Answer *answer, const Request *request, const char *sql);
 

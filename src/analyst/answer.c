@@ -11,6 +11,16 @@ void answer_fail(Answer *answer, const Error *error)
     answer->chart = NULL;
 }
 
+StringList answer_assumptions(Arena *arena, const Answer *answer)
+{
+    StringList all = {0};
+    VEC_EACH (assumption, answer->assumptions)
+        VEC_PUSH(arena, &all, assumption);
+    for (size_t i = 0; answer->compiled && i < answer->compiled->remarks.count; i++)
+        VEC_PUSH(arena, &all, answer->compiled->remarks.items[i]);
+    return all;
+}
+
 ExitStatus answer_exit_status(const Answer *answer)
 {
     return answer->status == STATUS_CLARIFY ? EXIT_REFUSED : error_exit_status(answer->error.code);

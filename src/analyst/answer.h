@@ -2,8 +2,10 @@
 #pragma once
 
 #include "check/finding.h"
+#include "insight/shape.h"
 #include "llm/llm.h"
 #include "query/query.h"
+#include "semantic/compile.h"
 
 typedef enum {
     STATUS_FAILED,
@@ -42,13 +44,17 @@ typedef struct {
     const char *conversation; /* the id of the one that it is part of, or NULL */
     const char *plan;         /* the steps that the second path set out; may be NULL */
     StringList assumptions;
-    const char *now, *zone; /* the clock that the answer was given by */
-    const char *written;    /* the caller's own SQL, to which an error's position refers */
+    const Compiled *compiled; /* the request for metrics that it answers, or NULL */
+    Period compared_with;     /* of a change; otherwise all zeroes */
+    StringList narration;     /* a summary of Querent's own, with references (reference.h) */
+    const char *now, *zone;   /* the clock that the answer was given by */
+    const char *written;      /* the caller's own SQL, to which an error's position refers */
     Statement statement;
     ResultSet result; /* without rows unless answered */
     Findings findings;
     VEC(Choice) choices;
     const struct Explanation *explanation; /* facts, summary and claims; may be NULL */
+    const Shape *charted;                  /* the part of the result to draw, if not all */
     const struct Chart *chart;             /* may be NULL */
     struct {
         const char *path; /* NULL unless the rows were written to a file */
@@ -60,6 +66,9 @@ typedef struct {
 
 /* Makes the answer a refusal or a failure, as the error's code implies, and takes its rows away. */
 void answer_fail(Answer *answer, const Error *error);
+
+/* The model's own, and then the compiler's. */
+StringList answer_assumptions(Arena *arena, const Answer *answer);
 
 ExitStatus answer_exit_status(const Answer *answer);
 const char *answer_status_name(AnswerStatus status);

@@ -1,12 +1,14 @@
 #include "analyst/attempt.h"
 
 #include "analyst/look.h"
+#include "analyst/metrics.h"
 #include "analyst/reply.h"
+#include "analyst/reply_schema.h"
 #include "base/calendar.h"
 #include "base/embedded.h"
 #include "base/text.h"
 
-enum { MOST_LOOKS = 4, MOST_REPEATS = 3, LONGEST_ECHO = 4000 };
+enum { MOST_LOOKS = 4, MOST_REPEATS = 3, LONGEST_ECHO = 4000, LONGEST_RESTATEMENT = 1000 };
 
 typedef struct {
     Attempt *attempt;
@@ -38,7 +40,7 @@ static const char *clock_advice(const Dialogue *dialogue)
         "jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday "
         "saturday sunday";
     Arena *arena = dialogue->arena;
-    const char *question = dialogue->brief->question;
+    const char *question = dialogue->attempt->question;
     if (text_has_word(arena, question,
                       "the of how what which who by for and with from are list show") &&
         !text_has_word(arena, question, time_words))
@@ -51,24 +53,53 @@ static const char *clock_advice(const Dialogue *dialogue)
                                       NULL));
 }
 
+static ReplyForm form_of_reply(const Dialogue *dialogue)
+{
+    const Brief *brief = dialogue->brief;
+    ReplyForm form = {.restates = brief->earlier.count > 0,
+                      .plans = brief->method == METHOD_DECOMPOSE};
+    VEC_EACH (metric, brief->context->metrics)
+        if (metric->formula)
+            VEC_PUSH(dialogue->arena, &form.metrics, metric->name);
+    return form;
+}
+
+static const char *history(const Dialogue *dialogue)
+{
+    Arena *arena = dialogue->arena;
+    StringList lines = {0};
+    VEC_EACH (question, dialogue->brief->earlier)
+        VEC_PUSH(arena, &lines,
+                 arena_printf(arena, "- %s", text_excerpt(arena, question, LONGEST_RESTATEMENT)));
+    return lines.count
+               ? arena_printf(arena, "%s\n",
+                              embedded_fill(arena, "analyst/prompts/follow_up.txt", "earlier",
+                                            text_join(arena, &lines, "\n"), NULL))
+               : "";
+}
+
 static void open_dialogue(Dialogue *dialogue)
 {
     Arena *arena = dialogue->arena;
+    const Brief *brief = dialogue->brief;
     const SqlDialect *dialect = dialogue->request->artifact->dialect;
     const char *rules =
         embedded_fill(arena, arena_printf(arena, "analyst/prompts/%s.txt", dialect->name), NULL);
+    ReplyForm form = form_of_reply(dialogue);
+    const char *offer = form.metrics.count
+                            ? embedded_fill(arena, "analyst/prompts/metrics.txt", "metrics",
+                                            text_join(arena, &form.metrics, ", "), NULL)
+                            : "";
+    dialogue->prompt.schema = reply_schema(arena, &form);
+    dialogue->prompt.system = embedded_fill(arena, "analyst/prompts/system.txt", "dialect",
+                                            dialect->title, "dialect_rules", rules, "schema",
+                                            brief->context->stable, "metrics", offer, NULL);
     /* The methods differ only after the question, so that both share a cached prefix. */
-    bool decomposes = dialogue->brief->method == METHOD_DECOMPOSE;
-    dialogue->prompt.schema = embedded_text(decomposes ? "analyst/prompts/planned_reply.json"
-                                                       : "analyst/prompts/reply.json");
-    dialogue->prompt.system =
-        embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
-                      "dialect_rules", rules, "schema", dialogue->brief->context->stable, NULL);
     say(dialogue, ROLE_USER,
         embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock_advice(dialogue),
-                      "context", dialogue->brief->context->specific, "method",
-                      decomposes ? embedded_text("analyst/prompts/decompose.txt") : "", "question",
-                      dialogue->brief->question, NULL));
+                      "context", brief->context->specific, "history", history(dialogue), "method",
+                      form.plans ? embedded_text("analyst/prompts/decompose.txt") : "", "question",
+                      brief->question, NULL));
 }
 
 /* Each of the following returns whether the dialogue goes on. */
@@ -86,7 +117,7 @@ static bool ask_for_repair(Dialogue *dialogue)
     say(dialogue, ROLE_USER,
         embedded_fill(dialogue->arena, "analyst/prompts/repair.txt", "problem",
                       look_describe_error(dialogue->arena, &attempt->error), "question",
-                      dialogue->brief->question, NULL));
+                      dialogue->attempt->question, NULL));
     return true;
 }
 
@@ -96,7 +127,7 @@ static StringList without_invented_numbers(const Dialogue *dialogue, const Strin
                                            const char *sql)
 {
     StringList known = text_words(
-        dialogue->arena, arena_printf(dialogue->arena, "%s %s", dialogue->brief->question, sql));
+        dialogue->arena, arena_printf(dialogue->arena, "%s %s", dialogue->attempt->question, sql));
     StringList kept = {0};
     VEC_EACH (note, *notes) {
         StringList words = text_words(dialogue->arena, note);
@@ -109,16 +140,30 @@ static StringList without_invented_numbers(const Dialogue *dialogue, const Strin
     return kept;
 }
 
+static bool prepare(Dialogue *dialogue, const ModelReply *reply)
+{
+    Attempt *attempt = dialogue->attempt;
+    const Request *request = dialogue->request;
+    MetricRequest wanted;
+    if (reply->action == ACTION_METRICS)
+        return metrics_read_request(&wanted, request, &reply->request, &attempt->error) &&
+               (attempt->compiled =
+                    metrics_prepare(&attempt->statement, request, &wanted, &attempt->error));
+    if (!query_prepare(&attempt->statement, request, reply->sql, &attempt->error))
+        return false;
+    query_widen_sums(&attempt->statement, request);
+    return true;
+}
+
 static bool run_answer(Dialogue *dialogue, const ModelReply *reply)
 {
     Attempt *attempt = dialogue->attempt;
     const Request *request = dialogue->request;
     task_report(&request->task, (Progress){.text = "Running and checking the query"});
-    if (!query_prepare(&attempt->statement, request, reply->sql, &attempt->error))
+    if (!prepare(dialogue, reply))
         return ask_for_repair(dialogue);
-    query_widen_sums(&attempt->statement, request);
     if (!runs_fetch(&attempt->checked, dialogue->brief->runs, request, &attempt->statement,
-                    dialogue->brief->question, &attempt->error))
+                    dialogue->attempt->question, &attempt->error))
         return ask_for_repair(dialogue);
     const Finding *fault = findings_first(&attempt->checked.findings, SEVERITY_ERROR);
     if (fault) {
@@ -163,17 +208,22 @@ static bool show(Dialogue *dialogue, const ModelReply *reply)
                              : "Go on, in the same JSON form.";
     say(dialogue, ROLE_USER,
         embedded_fill(dialogue->arena, "analyst/prompts/seen.txt", "seen", seen, "advice", advice,
-                      "question", dialogue->brief->question, NULL));
+                      "question", dialogue->attempt->question, NULL));
     return true;
 }
 
-static bool act(Dialogue *dialogue, const ModelReply *reply)
+static bool act(Dialogue *dialogue, const ModelReply *reply, const char *text)
 {
     Attempt *attempt = dialogue->attempt;
+    const char *query = reply->action == ACTION_METRICS ? text : reply->sql;
+    if (dialogue->brief->earlier.count && !text_is_empty(reply->question))
+        attempt->question = text_or(
+            text_excerpt(dialogue->arena, reply->question, LONGEST_RESTATEMENT), attempt->question);
     switch (reply->action) {
     case ACTION_ANSWER:
-        dialogue->is_stuck = text_equal(dialogue->last_sql, reply->sql);
-        dialogue->last_sql = reply->sql;
+    case ACTION_METRICS:
+        dialogue->is_stuck = text_equal(dialogue->last_sql, query);
+        dialogue->last_sql = query;
         return run_answer(dialogue, reply);
     case ACTION_LOOK:
     case ACTION_SEARCH: return show(dialogue, reply);
@@ -205,15 +255,27 @@ static bool take_turn(Dialogue *dialogue)
                     : text_or(text_excerpt(dialogue->arena, text, LONGEST_ECHO), "(nothing)"));
     ModelReply reply;
     attempt->statement = (Statement){0};
+    attempt->compiled = NULL;
     if (!reply_read(&reply, dialogue->arena, dialogue->request->artifact->dialect, text,
                     &attempt->error))
         return ask_for_repair(dialogue);
-    return act(dialogue, &reply);
+    return act(dialogue, &reply, text);
+}
+
+const char *attempt_in_context(Arena *arena, const StringList *earlier, const char *question)
+{
+    return earlier->count ? arena_printf(arena, "%s; %s",
+                                         text_excerpt(arena, earlier->items[earlier->count - 1],
+                                                      LONGEST_RESTATEMENT),
+                                         question)
+                          : question;
 }
 
 void attempt_question(Attempt *out, const Request *request, const Brief *brief)
 {
-    *out = (Attempt){.outcome = ATTEMPT_ENDED};
+    *out = (Attempt){.outcome = ATTEMPT_ENDED,
+                     .question =
+                         attempt_in_context(request->task.arena, &brief->earlier, brief->question)};
     Dialogue dialogue = {
         .attempt = out, .request = request, .arena = request->task.arena, .brief = brief};
     open_dialogue(&dialogue);

@@ -90,6 +90,19 @@ static bool is_cited(const Explanation *explanation, const Fact *fact)
     return false;
 }
 
+/* Its rows are of several kinds, so no fact is drawn across them. */
+static void narrate(Explanation *explanation, Arena *arena, const StringList *sentences)
+{
+    GString *summary = arena_string(arena);
+    VEC_EACH (wording, *sentences) {
+        add_claim(explanation, summary, arena, wording, &(Evidence){0});
+        Claim *claim = &explanation->claims.items[explanation->claims.count - 1];
+        VEC_EACH (filling, claim->values)
+            VEC_PUSH(arena, &claim->evidence, filling.reference);
+    }
+    explanation->summary = summary->str;
+}
+
 void analyst_explain(Answer *answer, const Request *request, Llm *llm, bool every_fact)
 {
     if (answer->status != STATUS_ANSWERED || answer->result.rows.count == 0)
@@ -97,6 +110,11 @@ void analyst_explain(Answer *answer, const Request *request, Llm *llm, bool ever
     Arena *arena = request->task.arena;
     Explanation *explanation = ARENA_NEW(arena, Explanation);
     explanation->facts = facts_of(arena, answer->statement.tree, &answer->result, request->now);
+    answer->explanation = explanation;
+    if (answer->narration.count) {
+        narrate(explanation, arena, &answer->narration);
+        return;
+    }
     explanation->every_fact = every_fact;
     Error error;
     if (llm && !summarize(explanation, answer, request, llm, &error))
@@ -110,5 +128,4 @@ void analyst_explain(Answer *answer, const Request *request, Llm *llm, bool ever
     VEC_EACH (fact, explanation->facts->list)
         if (every_fact || fact->headline || is_cited(explanation, fact))
             VEC_PUSH(arena, &explanation->listed, fact);
-    answer->explanation = explanation;
 }

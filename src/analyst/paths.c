@@ -29,6 +29,9 @@ static bool stands(const Attempt *attempt)
 static void take(Answer *answer, Arena *arena, const Attempt *attempt, Support support)
 {
     answer->status = STATUS_ANSWERED;
+    answer->question = attempt->question;
+    answer->route = attempt->compiled ? ROUTE_METRICS : ROUTE_SQL;
+    answer->compiled = attempt->compiled;
     answer->statement = attempt->statement;
     answer->result = attempt->checked.result;
     answer->assumptions = attempt->notes;
@@ -42,7 +45,9 @@ static void offer_query(Answer *answer, const Request *request, const Attempt *a
     Arena *arena = request->task.arena;
     const SqlDialect *dialect = request->artifact->dialect;
     /* Kept relative to the clock, so that "today" is the day on which it is chosen. */
-    Choice choice = {.reading = reading_of(arena, dialect, attempt->statement.tree),
+    Choice choice = {.reading = attempt->compiled
+                                    ? request_text(arena, &attempt->compiled->request)
+                                    : reading_of(arena, dialect, attempt->statement.tree),
                      .sql = sql_print(arena, dialect, attempt->statement.tree, NULL)};
     if (answer->choices.count && text_equal(answer->choices.items[0].reading, choice.reading)) {
         Choice *first = &answer->choices.items[0];
@@ -104,6 +109,8 @@ static void take_agreed(Answer *answer, Arena *arena, const Attempt *first, cons
     bool second_is_better = widths[0] == widths[1]
                                 ? doubts_about(second, ordered) < doubts_about(first, ordered)
                                 : widths[1] < widths[0];
+    if (!first->compiled != !second->compiled && widths[0] == widths[1])
+        second_is_better = second->compiled;
     const Attempt *better = second_is_better ? second : first;
     const Attempt *other = second_is_better ? first : second;
     if (widths[0] != widths[1] && lacks_a_figure(better, other, answer->question))
@@ -188,14 +195,16 @@ bool paths_answer(Answer *answer, const Request *request, const Inquiry *inquiry
 {
     Arena *arena = request->task.arena;
     task_report(&request->task, (Progress){.text = "Reading the schema"});
-    Context context = context_for_question(request, answer->question, &background->examples);
+    Context context = context_for_question(
+        request, attempt_in_context(arena, &background->earlier, answer->question),
+        &background->examples);
     if (context.shown.count == 0) {
         error_set(error, ERROR_SCOPE, "there is no table in scope to answer from");
         return error_hint(error, "Check the database, the role's privileges and --exclude.");
     }
-    Path direct = {
-        .request = *request,
-        .brief = {inquiry->llm, METHOD_DIRECT, &context, answer->question, runs_new(arena)}};
+    Path direct = {.request = *request,
+                   .brief = {inquiry->llm, METHOD_DIRECT, &context, answer->question,
+                             background->earlier, runs_new(arena)}};
     Path planned = direct;
     planned.request.task.arena = arena_new_child(arena);
     planned.brief.method = METHOD_DECOMPOSE;
@@ -212,6 +221,7 @@ bool paths_answer(Answer *answer, const Request *request, const Inquiry *inquiry
     llm_add_usage(&receipt->usage, &direct.attempt.usage);
     llm_add_usage(&receipt->usage, &planned.attempt.usage);
     answer->plan = planned.attempt.plan;
+    answer->question = direct.attempt.question;
     return settle(answer, request, inquiry, &direct.attempt, thread ? &planned.attempt : NULL,
                   error);
 }

@@ -135,10 +135,44 @@ static const json_t *find_object(Arena *arena, const char *text)
     return found;
 }
 
+static RequestWords read_request(Arena *arena, const json_t *request)
+{
+    RequestWords words = {.metrics = json_to_strings(arena, json_object_get(request, "metrics")),
+                          .by = json_to_strings(arena, json_object_get(request, "by")),
+                          .filters = json_to_strings(arena, json_object_get(request, "filters")),
+                          .period = json_get_text(request, "period"),
+                          .limit = (size_t)MAX(json_get_integer(request, "limit"), 0)};
+    if (json_get_text(request, "order"))
+        VEC_PUSH(arena, &words.order, json_get_text(request, "order"));
+    return words;
+}
+
+/* A member of another name or type would be a condition that is silently dropped. */
+static bool check_request(const json_t *request, Error *error)
+{
+    const char *name = NULL;
+    json_t *member = NULL;
+    json_object_foreach ((json_t *)request, name, member) {
+        bool fits = text_in_words(name, "metrics by filters") ? json_is_array(member)
+                    : text_in_words(name, "period order")
+                        ? json_is_string(member)
+                        : text_equal(name, "limit") && json_is_integer(member);
+        for (size_t i = 0; i < json_array_size(member); i++)
+            fits &= json_is_string(json_array_get(member, i));
+        if (!fits && !json_is_null(member))
+            return error_set(
+                error, ERROR_MODEL_REPLY,
+                "the model's request has a \"%.40s\" that is not of the form that was shown", name);
+    }
+    return json_is_object(request) ||
+           error_set(error, ERROR_MODEL_REPLY, "the model's reply has no \"request\"");
+}
+
 static bool read_object(ModelReply *out, Arena *arena, const SqlDialect *dialect,
                         const json_t *object, Error *error)
 {
-    static const char *const actions[] = {"answer", "look", "search", "clarify", "decline"};
+    static const char *const actions[] = {"answer", "look",    "metrics",
+                                          "search", "clarify", "decline"};
     const char *action = text_or(json_get_text(object, "action"), "answer");
     const char *sql = text_or(json_get_text(object, "sql"), "");
     while (out->action < G_N_ELEMENTS(actions) && !text_equal(action, actions[out->action]))
@@ -148,6 +182,17 @@ static bool read_object(ModelReply *out, Arena *arena, const SqlDialect *dialect
         VEC_PUSH(arena, &out->notes, text_excerpt(arena, notes.items[i], LONGEST_NOTE));
     out->sql = text_or(find_sql(arena, dialect, sql), sql);
     out->plan = json_get_text(object, "plan");
+    out->question = json_get_text(object, "question");
+    const json_t *request = json_object_get(object, "request");
+    /* Small models fill in one member and name the action of the other. */
+    if (out->action == ACTION_ANSWER && !*out->sql && json_is_object(request))
+        out->action = ACTION_METRICS;
+    else if (out->action == ACTION_METRICS && *out->sql && !json_is_object(request))
+        out->action = ACTION_ANSWER;
+    if (out->action == ACTION_METRICS) {
+        out->request = read_request(arena, request);
+        return check_request(request, error);
+    }
     if (out->action == G_N_ELEMENTS(actions))
         return error_set(error, ERROR_MODEL_REPLY,
                          "the model's reply has the unknown action \"%s\"",

@@ -2,14 +2,22 @@
  */
 #pragma once
 
-#include "sql/dialect.h"
+#include "semantic/request.h"
 
-typedef enum { ACTION_ANSWER, ACTION_LOOK, ACTION_SEARCH, ACTION_CLARIFY, ACTION_DECLINE } Action;
+typedef enum {
+    ACTION_ANSWER,
+    ACTION_LOOK,
+    ACTION_METRICS,
+    ACTION_SEARCH,
+    ACTION_CLARIFY,
+    ACTION_DECLINE
+} Action;
 
 typedef struct {
     Action action;
-    const char *sql;  /* for an answer or a look; not yet guarded */
-    const char *plan; /* may be NULL */
+    const char *sql;             /* for an answer or a look; not yet guarded */
+    RequestWords request;        /* for metrics */
+    const char *question, *plan; /* may be NULL */
     StringList notes;
 } ModelReply;
 

@@ -1,10 +1,28 @@
-/* The operations that give an answer document: ask, sql and check. */
+/* The operations that give an answer document: ask, analyze, metrics query, sql and check. */
 #include "api/handlers.h"
 
 #include "analyst/analyst.h"
 #include "analyst/explain.h"
 #include "api/charting.h"
 #include "api/export.h"
+#include "base/digest.h"
+#include "base/file.h"
+
+/* Says what is wrong with a semantic model once, and not on every question after. */
+static void warn_once(const Request *request)
+{
+    Arena *arena = request->task.arena;
+    const char *folder = file_join(arena, file_home(arena, FOLDER_CACHE), "warned");
+    VEC_EACH (warning, request->artifact->warnings) {
+        const char *mark = file_join(arena, folder, digest_text(arena, warning));
+        if (file_exists(mark))
+            continue;
+        task_report(&request->task, (Progress){.text = arena_printf(arena, "warning: %s", warning),
+                                               .lasting = true});
+        if (file_make_folder(folder, &(Error){0}))
+            file_replace(mark, "", FILE_PRIVATE, &(Error){0});
+    }
+}
 
 static bool begin(Request *request, Answer *answer, const Call *call, Error *error)
 {
@@ -12,6 +30,7 @@ static bool begin(Request *request, Answer *answer, const Call *call, Error *err
     if ((output && !export_check(output, call_text(call, "format"), error)) ||
         !charting_check(call, error) || !call_request(request, call, error))
         return false;
+    warn_once(request);
     const json_t *max_rows = json_object_get(call->arguments, "max_rows");
     const json_t *timeout = json_object_get(call->arguments, "timeout");
     const json_t *min_confidence = json_object_get(call->arguments, "min_confidence");
@@ -59,7 +78,8 @@ static bool ask(Answer *answer, const Call *call, bool in_depth, Error *error)
     Inquiry inquiry = {.question = call_text(call, "question"),
                        .choose = call_text(call, "choose"),
                        .conversation = call_text(call, "conversation"),
-                       .single_path = call_flag(call, "single_path")};
+                       .single_path = call_flag(call, "single_path"),
+                       .explains_change = in_depth};
     Request request;
     answer->question = inquiry.question;
     if (!analyst_check_inquiry(&inquiry, error) || !begin(&request, answer, call, error) ||
@@ -67,8 +87,10 @@ static bool ask(Answer *answer, const Call *call, bool in_depth, Error *error)
         !(inquiry.store = runtime_store(call->runtime, error)))
         return false;
     analyst_ask(answer, &request, &inquiry);
-    return finish(answer, &request, call, call_flag(call, "no_summary") ? NULL : inquiry.llm,
-                  in_depth, error);
+    /* An answer that needed no model does not wait for one to be summarized. */
+    bool summarizes = !call_flag(call, "no_summary") &&
+                      (in_depth || answer->route <= ROUTE_METRICS) && !answer->narration.count;
+    return finish(answer, &request, call, summarizes ? inquiry.llm : NULL, in_depth, error);
 }
 
 static bool handle_ask(Reply *reply, const Call *call, Error *error)
@@ -79,6 +101,27 @@ static bool handle_ask(Reply *reply, const Call *call, Error *error)
 static bool handle_analyze(Reply *reply, const Call *call, Error *error)
 {
     return ask(reply->answer, call, true, error);
+}
+
+static StringList call_texts(const Call *call, const char *name)
+{
+    return json_to_strings(call->task.arena, json_object_get(call->arguments, name));
+}
+
+static bool handle_metrics_query(Reply *reply, const Call *call, Error *error)
+{
+    Request request;
+    if (!begin(&request, reply->answer, call, error))
+        return false;
+    RequestWords words = {call_texts(call, "metrics"),
+                          call_texts(call, "by"),
+                          call_texts(call, "where"),
+                          call_texts(call, "order"),
+                          call_text(call, "period"),
+                          call_text(call, "grain"),
+                          (size_t)json_get_integer(call->arguments, "limit")};
+    analyst_query_metrics(reply->answer, &request, &words);
+    return finish(reply->answer, &request, call, NULL, false, error);
 }
 
 static bool handle_sql(Reply *reply, const Call *call, Error *error)
@@ -136,6 +179,25 @@ static const Parameter ASK[] = {
     {0},
 };
 
+static const Parameter QUERY_METRICS[] = {
+    DATABASE_PARAMETER,
+    {"metrics", PARAMETER_TEXTS, "METRICS", .help = "Names of metrics, with commas between",
+     .required = true, .positional = true},
+    {"by", PARAMETER_TEXTS, "COLUMNS", .help = "Split by these columns"},
+    {"where", PARAMETER_TEXTS, "FILTER", .help = "Such as \"tier = gold\"; may be repeated"},
+    {"period", PARAMETER_TEXT, "PERIOD",
+     .help = "Such as \"last quarter\" or \"2026-01 to 2026-03\""},
+    {"grain", PARAMETER_TEXT, "UNIT", .help = "One row for each day, week, month, quarter or year"},
+    {"order", PARAMETER_TEXTS, "NAME",
+     .help = "Sort by a metric or column, with asc or desc after it"},
+    {"limit", PARAMETER_COUNT, "N", .help = "Keep the first N rows"},
+    {"accept_findings", PARAMETER_FLAG, NULL,
+     .help = "Give the rows even of a query with a confirmed fault"},
+    RESULT_OPTIONS,
+    CHART_OPTIONS,
+    {0},
+};
+
 static const Parameter RUN_SQL[] = {
     DATABASE_PARAMETER,
     SQL_PARAMETER,
@@ -163,3 +225,9 @@ const Operation OPERATION_CHECK = {
     "check", "Say whether a query would be allowed, without running it",
     CHECK,   PERMISSION_READ,
     true,    handle_check};
+const Operation OPERATION_METRICS_QUERY = {"metrics query",
+                                           "Compute metrics by name, with no model",
+                                           QUERY_METRICS,
+                                           PERMISSION_READ,
+                                           true,
+                                           handle_metrics_query};

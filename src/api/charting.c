@@ -68,7 +68,8 @@ bool charting_draw(Answer *answer, const Request *request, const Call *call, boo
     bool in_words = !name && answer->question && chart_kind_in_question(&kind, answer->question);
     if (answer->status != STATUS_ANSWERED || !(always || path || name || in_words))
         return true;
-    Shape shape = shape_of(arena, answer->statement.tree, &answer->result);
+    Shape shape = answer->charted ? *answer->charted
+                                  : shape_of(arena, answer->statement.tree, &answer->result);
     Chart *chart = chart_new(arena, &shape, request->now, kind, error);
     if (!chart && in_words) {
         add_note(answer, arena, error);

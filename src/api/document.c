@@ -45,10 +45,50 @@ static void write_receipt(JsonWriter *writer, const Receipt *receipt)
     json_close(writer, '}');
 }
 
+static void write_period(JsonWriter *writer, Arena *arena, const char *key, Period period)
+{
+    if (!period.start && !period.end) {
+        json_put_literal(writer, key, "null");
+        return;
+    }
+    json_open(writer, key, '{');
+    json_put_text(writer, "start", period.start ? day_text(arena, period.start) : NULL);
+    json_put_text(writer, "end_exclusive", period.end ? day_text(arena, period.end) : NULL);
+    json_close(writer, '}');
+}
+
+static void write_request(JsonWriter *writer, Arena *arena, const MetricRequest *request)
+{
+    json_open(writer, "metrics", '[');
+    VEC_EACH (metric, request->metrics) {
+        json_open(writer, NULL, '{');
+        json_put_text(writer, "name", metric->name);
+        json_put_text(writer, "definition", metric_definition(arena, metric));
+        json_put_text(writer, "unit", metric->unit);
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+    json_open(writer, "dimensions", '[');
+    VEC_EACH (dimension, request->by)
+        json_put_text(writer, NULL, dimension_text(arena, &dimension));
+    json_close(writer, ']');
+    json_open(writer, "filters", '[');
+    VEC_EACH (filter, request->filters)
+        json_put_text(writer, NULL, filter_text(arena, &filter));
+    json_close(writer, ']');
+    write_period(writer, arena, "period", request->period);
+}
+
 static void write_interpretation(JsonWriter *writer, const Answer *answer)
 {
+    g_autoptr(Arena) arena = arena_new();
     json_open(writer, "interpretation", '{');
-    json_put_strings(writer, "assumptions", &answer->assumptions);
+    if (answer->compiled)
+        write_request(writer, arena, &answer->compiled->request);
+    if (answer->compared_with.end)
+        write_period(writer, arena, "compared_with", answer->compared_with);
+    StringList assumptions = answer_assumptions(arena, answer);
+    json_put_strings(writer, "assumptions", &assumptions);
     json_put_text(writer, "plan", answer->plan);
     json_put_text(writer, "now", answer->now);
     json_put_text(writer, "time_zone", answer->zone);

@@ -8,29 +8,32 @@ static const struct {
     const char *name;
     void (*on_select)(Checker *checker, const SqlQuery *select);
     void (*on_expr)(Checker *checker, const Site *site);
+    bool reads_compiled; /* the fault may lie in a definition or a filter, not only in how tables
+                            are put together */
 } CHECKS[] = {
-    {"null_comparison", NULL, check_null_comparison},
-    {"outer_column", NULL, check_outer_column},
-    {"contradictory_filter", check_contradictory_filter, NULL},
-    {"join_key", check_cross_product, check_join_key},
-    {"unknown_value", NULL, check_unknown_value},
-    {"fan_out", NULL, check_fan_out},
-    {"integer_division", NULL, check_integer_division},
-    {"not_in_null", NULL, check_not_in_null},
-    {"date_format", NULL, check_date_format},
-    {"date_boundary", NULL, check_date_boundary},
-    {"outer_join", NULL, check_outer_join},
-    {"ungrouped_column", check_ungrouped_column, NULL},
-    {"grouped_by_key", check_grouped_by_key, NULL},
-    {"grouped_by_name", check_grouped_by_name, NULL},
-    {"text_number", check_text_order, check_text_number},
-    {"null_first", check_null_first, check_null_rank},
-    {"many_rows", NULL, check_many_rows},
-    {"broad_pattern", NULL, check_broad_pattern},
-    {"negated_detail", NULL, check_negated_detail},
-    {"either_for_both", NULL, check_either_for_both},
-    {"needless_join", check_needless_join, NULL},
-    {"counted_thing", NULL, check_counted_thing},
+    {"null_comparison", NULL, check_null_comparison, true},
+    {"outer_column", NULL, check_outer_column, true},
+    {"contradictory_filter", check_contradictory_filter, NULL, true},
+    {"join_key", check_cross_product, check_join_key, false},
+    {"unknown_value", NULL, check_unknown_value, true},
+    {"fan_out", NULL, check_fan_out, false},
+    {"integer_division", NULL, check_integer_division, true},
+    {"not_in_null", NULL, check_not_in_null, true},
+    {"date_format", NULL, check_date_format, true},
+    {"date_boundary", NULL, check_date_boundary, true},
+    {"outer_join", NULL, check_outer_join, false},
+    {"ungrouped_column", check_ungrouped_column, NULL, false},
+    {"grouped_by_key", check_grouped_by_key, NULL, false},
+    {"grouped_by_name", check_grouped_by_name, NULL, false},
+    {"text_number", check_text_order, check_text_number, true},
+    {"null_first", check_null_first, check_null_rank, false},
+    {"many_rows", NULL, check_many_rows, true},
+    {"broad_pattern", NULL, check_broad_pattern, false},
+    {"negated_detail", NULL, check_negated_detail, false},
+    {"either_for_both", NULL, check_either_for_both, false},
+    {"needless_join", check_needless_join, NULL, false},
+    {"counted_thing", NULL, check_counted_thing, false},
+    {"metric_filter", NULL, check_metric_filter, false},
 };
 
 typedef struct {
@@ -38,6 +41,11 @@ typedef struct {
     Site site; /* of the expression whose children are being walked; its expr is NULL at the top */
     size_t *sites_seen;
 } Walk;
+
+static bool applies(const Checker *checker, size_t check)
+{
+    return !checker->is_compiled || CHECKS[check].reads_compiled;
+}
 
 static SqlWalk visit_expr(SqlExpr *expr, void *payload)
 {
@@ -51,7 +59,7 @@ static SqlWalk visit_expr(SqlExpr *expr, void *payload)
         return WALK_STOP;
     for (size_t i = 0; i < G_N_ELEMENTS(CHECKS); i++) {
         walk.checker->check = CHECKS[i].name;
-        if (CHECKS[i].on_expr)
+        if (CHECKS[i].on_expr && applies(walk.checker, i))
             CHECKS[i].on_expr(walk.checker, &walk.site);
     }
     sql_walk_children(expr, &(SqlVisitor){visit_expr, sql_skip_query, &walk});
@@ -85,7 +93,7 @@ static SqlWalk visit_query(SqlQuery *query, void *payload)
         return WALK_CONTINUE;
     for (size_t i = 0; i < G_N_ELEMENTS(CHECKS); i++) {
         walk.checker->check = CHECKS[i].name;
-        if (CHECKS[i].on_select)
+        if (CHECKS[i].on_select && applies(walk.checker, i))
             CHECKS[i].on_select(walk.checker, query);
     }
     visit_joins(walk, query->from);
@@ -119,6 +127,7 @@ static Checker new_checker(const Request *request, const Statement *statement, c
                      .arena = arena,
                      .dialect = request->artifact->dialect,
                      .root = statement->tree,
+                     .is_compiled = statement->is_compiled,
                      .question = question,
                      .asked = arena_defer(arena, (GDestroyNotify)g_hash_table_unref,
                                           g_hash_table_new(g_str_hash, g_str_equal))};

@@ -12,6 +12,7 @@ typedef struct {
     Arena *arena;
     const SqlDialect *dialect;
     const SqlQuery *root;
+    bool is_compiled;
     const char *question; /* may be NULL */
     const char *check;    /* the name of the one that is running */
     Findings findings;
@@ -42,6 +43,7 @@ void check_ungrouped_column(Checker *checker, const SqlQuery *select);
 void check_broad_pattern(Checker *checker, const Site *site);
 void check_either_for_both(Checker *checker, const Site *site);
 void check_many_rows(Checker *checker, const Site *site);
+void check_metric_filter(Checker *checker, const Site *site);
 void check_negated_detail(Checker *checker, const Site *site);
 void check_counted_thing(Checker *checker, const Site *site);
 void check_date_boundary(Checker *checker, const Site *site);

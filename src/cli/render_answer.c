@@ -60,13 +60,29 @@ static void render_findings(Screen *screen, const Answer *answer, size_t first)
     }
 }
 
+/* What the question was taken to mean, where that is not simply what was typed. */
+static void render_reading(Screen *screen, const Answer *answer)
+{
+    Arena *arena = screen->arena;
+    if (answer->asked)
+        render_remark(screen, STYLE_BOLD, arena_printf(arena, "Question: %s", answer->question));
+    if (answer->compiled && screen->format != FORMAT_CSV)
+        render_remark(
+            screen, STYLE_BOLD,
+            arena_printf(arena, "Read as: %s", request_text(arena, &answer->compiled->request)));
+    if ((answer->asked || answer->compiled) && screen->format == FORMAT_TABLE)
+        terminal_put(&screen->out, STYLE_PLAIN, "\n");
+}
+
 void render_answer_rows(Screen *screen, const Answer *answer)
 {
     Arena *arena = screen->arena;
     bool is_prose = screen->format != FORMAT_CSV;
     if (screen->has_shown_rows || screen->format == FORMAT_JSON)
         return;
-    if (is_prose && answer->question)
+    render_reading(screen, answer);
+    /* The query for a change runs to pages, and is in the JSON for whoever wants it. */
+    if (is_prose && (answer->question || answer->compiled) && !answer->compared_with.end)
         render_sql(screen, &screen->out, answer->statement.sql);
     if (answer->export.path) {
         render_remark(screen, STYLE_PLAIN,
@@ -94,7 +110,8 @@ static void render_result(Screen *screen, const Answer *answer)
     render_answer_rows(screen, answer);
     render_explanation(screen, answer);
     render_findings(screen, answer, screen->findings_shown);
-    VEC_EACH (assumption, answer->assumptions)
+    StringList assumptions = answer_assumptions(screen->arena, answer);
+    VEC_EACH (assumption, assumptions)
         render_remark(screen, STYLE_PLAIN, arena_printf(screen->arena, "Assumed: %s", assumption));
     if (screen->format != FORMAT_CSV && !answer->export.path)
         render_remark(screen, STYLE_DIM, footer(screen->arena, answer));
@@ -104,6 +121,7 @@ static void render_result(Screen *screen, const Answer *answer)
 
 static void render_choices(Screen *screen, const Answer *answer)
 {
+    render_reading(screen, answer);
     render_remark(screen, STYLE_BOLD,
                   "The question can be read in more than one way. Which did you mean?");
     for (size_t i = 0; i < answer->choices.count; i++) {
@@ -128,6 +146,9 @@ void render_answer(Screen *screen, const Answer *answer)
         break;
     case STATUS_REFUSED:
     case STATUS_FAILED:
+        if (answer->asked)
+            terminal_paragraph(&screen->err, STYLE_BOLD, 0,
+                               arena_printf(screen->arena, "Question: %s", answer->question));
         if (answer->question && answer->statement.sql)
             render_sql(screen, &screen->err, answer->statement.sql);
         render_error(&screen->err, &answer->error, answer->written);

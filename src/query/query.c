@@ -5,6 +5,8 @@
 #include "sql/printer.h"
 #include "sql/walk.h"
 
+#include <string.h>
+
 enum { PEEK_BYTES = 8 << 20 };
 
 bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error)
@@ -52,8 +54,10 @@ static bool run(RowSink *sink, const Request *request, const Statement *statemen
     bool ran = database_run(request->database, statement->sql, sink, &request->task, error);
     atomic_fetch_add(&request->spending->query_microseconds, g_get_monotonic_time() - start);
     if (!ran && error->code == ERROR_DATABASE && !*error->hint)
-        error_hint(error, "%s rejected the query. Correct it, and try again.",
-                   request->artifact->dialect->title);
+        error_hint(error, "%s rejected the query. %s", request->artifact->dialect->title,
+                   strstr(error->message, "aggregate")
+                       ? "A condition on an aggregate goes in HAVING, after GROUP BY."
+                       : "Correct it, and try again.");
     return ran;
 }
 

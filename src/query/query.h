@@ -6,8 +6,9 @@
 #include "query/request.h"
 
 typedef struct {
-    SqlQuery *tree;  /* bound */
-    const char *sql; /* what the engine is sent */
+    SqlQuery *tree;   /* bound */
+    const char *sql;  /* what the engine is sent */
+    bool is_compiled; /* from definitions, so that its joins and groups are right by construction */
 } Statement;
 
 /* The only way to a Statement. */

@@ -294,7 +294,7 @@ static const char *order_by(Compiler *compiler, const StringList *names)
     bool is_series = false;
     VEC_EACH (dimension, request.by)
         is_series |= dimension.grain || type_is_dated(dimension.column->type.kind);
-    if (!request.by.count)
+    if (!request.by.count || request.is_unordered)
         return "";
     StringList terms = {0};
     if (!request.order.count && (!is_series || request.limit))

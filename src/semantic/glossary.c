@@ -77,11 +77,9 @@ static bool add_dimension(const Builder *builder, const Term *term)
 
 /* Whether the word beside a value, as in "gold customers" or "tier gold", allows it to be this
  * column's. */
-static bool fits(const Builder *builder, const Column *column, const Term *qualifier)
+static bool fits(Arena *arena, const Column *column, const Term *qualifier)
 {
-    return !qualifier || (qualifier->kind == TERM_TABLE
-                              ? table_is_called(builder->arena, column->relation, qualifier->phrase)
-                              : column_is_called(builder->arena, column, qualifier->phrase));
+    return !qualifier || (qualifier->kind == TERM_TABLE ? table_is_called(arena, column->relation, qualifier->phrase) : column_is_called(arena, column, qualifier->phrase));
 }
 
 /* "Pending refunds" are not the refunds of pending orders. */
@@ -99,7 +97,7 @@ static bool add_value(const Builder *builder, const Term *term, const Term *qual
             const char *value = column_is_readable(column)
                                     ? glossary_value(builder->arena, column, term->phrase)
                                     : NULL;
-            if (value && fits(builder, column, qualifier)) {
+            if (value && fits(builder->arena, column, qualifier)) {
                 filter.dimension.column = column;
                 VEC_PUSH(builder->arena, &filter.values, value);
             }
@@ -212,10 +210,24 @@ static bool build(GlossaryReading *out, const Parser *parser, size_t length)
     return !has_open_scope(parser, request) && (!out->asks_why || request->period.start);
 }
 
+/* In "gold customers", the second word is a table's name and a column's, and only one has "gold". */
+static bool values_fit_their_qualifiers(const Parser *parser)
+{
+    for (const char *kind = parser->kinds; (kind = strchr(kind, TERM_VALUE)); kind++) {
+        size_t at = (size_t)(kind - parser->kinds);
+        bool has_column = false;
+        VEC_EACH (column, parser->model->listed)
+            has_column = has_column || (glossary_value(parser->arena, column, parser->cover[at]->phrase) && fits(parser->arena, column, qualifier_of(parser, at)));
+        if (!has_column)
+            return false;
+    }
+    return true;
+}
+
 static void take_cover(Parser *parser, size_t length)
 {
     parser->kinds[length] = '\0';
-    if (!g_regex_match(parser->grammar, parser->kinds, 0, NULL))
+    if (!g_regex_match(parser->grammar, parser->kinds, 0, NULL) || !values_fit_their_qualifiers(parser))
         return;
     GlossaryReading reading;
     const char *meaning =

@@ -28,7 +28,8 @@ typedef struct {
     VEC(Filter) filters;
     Period period;
     VEC(Sort) order;
-    size_t limit; /* 0 for none */
+    size_t limit;      /* 0 for none */
+    bool is_unordered; /* for a part of a larger query */
 } MetricRequest;
 
 /* Each list's entries may themselves be lists with commas, filters aside. docs/metrics.md has the

@@ -247,12 +247,28 @@ void print_with(Printer *printer, const SqlQuery *query)
         begin_line(printer, "");
 }
 
+/* A few rows share a line; more get one each. */
+static void print_values(Printer *printer, const SqlExprList *rows)
+{
+    enum { FEW = 3 };
+    if (rows->count <= FEW || printer->one_line) {
+        print_list(printer, "VALUES ", rows);
+        return;
+    }
+    put(printer, "VALUES");
+    for (size_t i = 0; i < rows->count; i++) {
+        put(printer, i ? "," : "");
+        begin_line(printer, "  ");
+        print_expr(printer, rows->items[i]);
+    }
+}
+
 void print_query(Printer *printer, const SqlQuery *query)
 {
     print_with(printer, query);
     switch (query->kind) {
     case QUERY_SELECT: print_select(printer, query); break;
-    case QUERY_VALUES: print_list(printer, "VALUES ", &query->rows); break;
+    case QUERY_VALUES: print_values(printer, &query->rows); break;
     case QUERY_COMPOUND: print_compound(printer, query); break;
     }
     if (query->order_by.count) {

@@ -1,0 +1,13 @@
+/* The JSON Schema of a model's reply to a question. Its members come in the order in which it helps
+ * a model to write them. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct {
+    bool restates; /* the question, so that it stands alone */
+    bool plans;
+    StringList metrics; /* those that it may request */
+} ReplyForm;
+
+const char *reply_schema(Arena *arena, const ReplyForm *form);
