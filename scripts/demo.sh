@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 shop=(--db build/shop.db --semantic tests/shop/model.yaml --exclude salaries --now 2026-12-15)
-smaller=HuggingFaceTB/SmolLM2-1.7B-Instruct
+smaller=HuggingFaceTB/SmolLM3-3B
 converted=${XDG_CACHE_HOME:-$HOME/.cache}/querent/converted/${smaller#*/}.gguf
 
 # A refusal (status 5) is an answer too.
@@ -13,14 +13,11 @@ show() {
     build/querent "$1" "${shop[@]}" "${@:2}" || [ $? = 5 ]
 }
 
-ask_options=()
-ask() { show ask ${ask_options[@]+"${ask_options[@]}"} "$1"; }
+ask() { show ask --no-summary "$1"; }
 
 use_smaller_model() {
-    printf '\nThe demo goes on with %s (3.4 GB to fetch, once).\n' "$smaller"
-    ask_options=(--single-path --no-summary)
-    echo "It is much weaker than the default: its second query and its summaries mislead."
-    echo "Use it yourself with: --model local:$converted ${ask_options[*]}"
+    printf '\nThe demo goes on with %s (6.2 GB to fetch, once).\n' "$smaller"
+    echo "Use it yourself with: --model local:$converted"
     if [ ! -e "$converted" ]; then
         scripts/setup.sh python
         build/venv/bin/python tests/tools/convert_model.py "$smaller" "$converted"
@@ -30,13 +27,18 @@ use_smaller_model() {
 
 [ -e build/shop.db ] || { sqlite3 build/shop.part <tests/shop/data.sql && mv build/shop.part build/shop.db; }
 
+# The shop's own definitions answer these at once, with no model.
+show ask "Revenue by channel last quarter"
+show ask "Top 5 products by units in 2026"
+show analyze  "Why is revenue down this month?"
+
+printf '\nThe next questions need the model.\n'
 first="How many customers are in each tier?"
 if ! ask "$first"; then
     [ -z "${QUERENT_MODEL:-}" ] || exit 1
     use_smaller_model
     ask "$first"
 fi
-ask "How many gold customers are in germany?"
 ask "What are the names and prices of the 3 most expensive products?"
 show sql "SELECT SUM(o.total_amount) FROM orders o JOIN order_items i ON i.order_id = o.id"
 show sql "SELECT name, email FROM customers"

@@ -93,7 +93,7 @@ def test_ollama_request(ask, model):
     assert request.body["format"]["type"] == "object"
     ask("ollama:gpt-oss:120b-cloud", GOOD)
     assert "format" not in model.requests[0].body
-    assert '"additionalProperties": false' in model.requests[0].text
+    assert '"additionalProperties":false' in model.requests[0].text
 
 
 def test_endpoint_that_does_not_stream(ask):
@@ -115,7 +115,7 @@ def test_what_an_endpoint_refuses_is_left_out(ask, model):
 
     assert ask("openai:m", fussy)["rows"] == [["é14"]]
     assert "max_tokens" in model.requests[-1].body
-    assert '"additionalProperties": false' in model.requests[-1].text
+    assert '"additionalProperties":false' in model.requests[-1].text
 
 
 @pytest.mark.parametrize(

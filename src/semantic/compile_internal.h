@@ -30,7 +30,7 @@ typedef struct {
     TimeUnit grain; /* of the metrics' own time */
     VEC(Key) keys;
     VEC(Part *) parts;
-    StringList names; /* those taken, folded */
+    StringList names; /* those taken */
     bool failed;
     Error *error;
 } Compiler;

@@ -43,7 +43,7 @@ const char *compiler_table(const Compiler *compiler, const Relation *table)
 static bool is_taken(const Compiler *compiler, const char *name)
 {
     VEC_EACH (taken, compiler->names)
-        if (text_equal_folded(taken, name))
+        if (text_equal_folded(taken, compiler_quote(compiler, name)))
             return true;
     return false;
 }
@@ -57,8 +57,9 @@ const char *compiler_name(Compiler *compiler, const char *wanted)
     const char *name = stem;
     for (int number = 2; is_taken(compiler, name); number++)
         name = WRITE(compiler, "%s_%d", stem, number);
+    name = compiler_quote(compiler, name);
     VEC_PUSH(compiler->arena, &compiler->names, name);
-    return compiler_quote(compiler, name);
+    return name;
 }
 
 const char *compiler_cte_name(Compiler *compiler, const char *stem, const char *suffix)

@@ -88,7 +88,8 @@ Calendar semantic_calendar(const SemanticModel *model, GDateTime *now);
 Relation *semantic_find_table(const Catalog *catalog, const char *name, const YamlNode *node,
                               Error *error);
 
-/* What the metric computes, on one line: its calculation, with its join, date and window. */
+/* What the metric computes, on one line: its calculation, with its join, date and window.
+ * Stored corrections hold a digest of this, so to reword it is to suspend them. */
 const char *metric_definition(Arena *arena, const Metric *metric);
 
 /* Adds the contents of a file to `model`, which starts as all zeroes. */

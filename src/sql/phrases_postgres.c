@@ -18,8 +18,7 @@ static const SqlTranslation TRANSLATIONS[] = {
     {"instr(_, _)", "STRPOS($1, $2)"},
     {"_ == _", "$1 = $2"},
     {"cast(_ as real)", "CAST($1 AS DOUBLE PRECISION)"},
-    {"date('now')", "CURRENT_DATE"},
-    {"datetime('now')", "LOCALTIMESTAMP"},
+
     {"datetime(_)", "CAST($1 AS TIMESTAMP)"},
     {"date(_, 'start of month')", START_OF("month")},
     {"date(_, 'start of year')", START_OF("year")},

@@ -134,6 +134,10 @@ static void translate_interval(Translator *translator, SqlExpr *expr)
  */
 static void translate_modifiers(Translator *translator, SqlExpr *expr)
 {
+    VEC_EACH (operand, expr->args)
+        if (sql_is_call(expr, "date datetime strftime julianday") && operand->kind == EXPR_STRING &&
+            text_equal_folded(operand->text, "now"))
+            replace(translator, operand, "LOCALTIMESTAMP");
     if (!sql_is_call(expr, "date datetime") || expr->args.count < 2)
         return;
     Arena *arena = translator->arena;
