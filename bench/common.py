@@ -14,15 +14,23 @@ from pathlib import Path
 BUILD = Path(__file__).resolve().parents[1] / os.environ.get("QUERENT_BUILD", "build")
 
 
-def spider_folder() -> Path:
+def data_folder() -> Path:
     if not os.environ.get("QUERENT_TEST_DATA"):
         print("Skipped: QUERENT_TEST_DATA is not set.")
         sys.exit(0)
-    return Path(os.environ["QUERENT_TEST_DATA"]) / "spider"
+    return Path(os.environ["QUERENT_TEST_DATA"])
+
+
+def spider_folder() -> Path:
+    return data_folder() / "spider"
+
+
+def read_cases(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 def spider_cases(name: str) -> list[dict]:
-    return [json.loads(line) for line in (spider_folder() / name).read_text().splitlines()]
+    return read_cases(spider_folder() / name)
 
 
 def spider_database(name: str) -> Path:
@@ -49,12 +57,14 @@ def is_ordered(sql: str) -> bool:
     )
 
 
-def matches_gold(database: Path, sql: str, gold_sql: str) -> bool:
+def matches_gold(
+    database: Path, sql: str, gold_sql: str, *, any_order: bool = False, extra_columns: bool = False
+) -> bool:
     """The gold query's rows, in any order of columns; in its order of rows if it has one."""
     rows, gold = fetch(database, sql), fetch(database, gold_sql)
-    if len(rows) != len(gold) or not rows or len(rows[0]) != len(gold[0]):
+    if len(rows) != len(gold) or not rows or (len(rows[0]) != len(gold[0]) and not extra_columns):
         return rows == gold
-    arrange = list if is_ordered(gold_sql) else Counter
+    arrange = list if is_ordered(gold_sql) and not any_order else Counter
     columns = [Counter(column) for column in zip(*rows, strict=True)]
     candidates = [
         [i for i, column in enumerate(columns) if column == Counter(wanted)]

@@ -37,7 +37,7 @@ def test_answer_document(engine, model):
 
 def test_prompt_has_types_keys_definitions_and_values(engine, model):
     model.will_say(COUNT)
-    ask(engine.shop, model, "Revenue from GOLD customers in germany this year?", *SHOP_POLICY)
+    ask(engine.shop, model, "Earnings from GOLD customers in germany this year?", *SHOP_POLICY)
     prompt = model.requests[0].text
     for expected in (
         "REFERENCES customers(id)",

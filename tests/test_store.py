@@ -348,7 +348,7 @@ def test_turns_are_stored(state):
 def test_recall_is_of_the_callers_last_four_answered_turns(state, model, sqlite):
     questions = [f"Count the {colour} things" for colour in ("red", "tan", "blue", "pink", "grey")]
     for question in questions:
-        model.will_say(COUNT)
+        model.will_say(json.dumps({"question": question, "sql": COUNT}))
         document("ask", *model.one_dialogue(), "--conversation", "c", question)
     assert ask("Will it hail?", "--conversation", "c")["status"] == "refused"
     with Server() as server:

@@ -2,6 +2,7 @@
 
 #include "analyst/look.h"
 #include "analyst/metrics.h"
+#include "analyst/offer.h"
 #include "analyst/reply.h"
 #include "analyst/reply_schema.h"
 #include "base/calendar.h"
@@ -53,17 +54,6 @@ static const char *clock_advice(const Dialogue *dialogue)
                                       NULL));
 }
 
-static ReplyForm form_of_reply(const Dialogue *dialogue)
-{
-    const Brief *brief = dialogue->brief;
-    ReplyForm form = {.restates = brief->earlier.count > 0,
-                      .plans = brief->method == METHOD_DECOMPOSE};
-    VEC_EACH (metric, brief->context->metrics)
-        if (metric->formula)
-            VEC_PUSH(dialogue->arena, &form.metrics, metric->name);
-    return form;
-}
-
 static const char *history(const Dialogue *dialogue)
 {
     Arena *arena = dialogue->arena;
@@ -85,21 +75,26 @@ static void open_dialogue(Dialogue *dialogue)
     const SqlDialect *dialect = dialogue->request->artifact->dialect;
     const char *rules =
         embedded_fill(arena, arena_printf(arena, "analyst/prompts/%s.txt", dialect->name), NULL);
-    ReplyForm form = form_of_reply(dialogue);
-    const char *offer = form.metrics.count
-                            ? embedded_fill(arena, "analyst/prompts/metrics.txt", "metrics",
-                                            text_join(arena, &form.metrics, ", "), NULL)
-                            : "";
+    const char *clock = clock_advice(dialogue);
+    bool is_small = llm_uses_grammars(brief->llm);
+    Offer offer = offer_metrics(dialogue->request, &brief->context->metrics,
+                                is_small ? dialogue->attempt->question : NULL);
+    ReplyForm form = {.restates = brief->earlier.count > 0,
+                      .plans = brief->method == METHOD_DECOMPOSE,
+                      .metrics = offer.metrics,
+                      .may_have_period =
+                          *clock || strpbrk(dialogue->attempt->question, G_CSET_DIGITS),
+                      .is_for_a_grammar = is_small};
     dialogue->prompt.schema = reply_schema(arena, &form);
-    dialogue->prompt.system = embedded_fill(arena, "analyst/prompts/system.txt", "dialect",
-                                            dialect->title, "dialect_rules", rules, "schema",
-                                            brief->context->stable, "metrics", offer, NULL);
+    dialogue->prompt.system =
+        embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
+                      "dialect_rules", rules, "schema", brief->context->stable, NULL);
     /* The methods differ only after the question, so that both share a cached prefix. */
     say(dialogue, ROLE_USER,
-        embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock_advice(dialogue),
-                      "context", brief->context->specific, "history", history(dialogue), "method",
-                      form.plans ? embedded_text("analyst/prompts/decompose.txt") : "", "question",
-                      brief->question, NULL));
+        embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock, "context",
+                      brief->context->specific, "offer", offer.text, "history", history(dialogue),
+                      "method", form.plans ? embedded_text("analyst/prompts/decompose.txt") : "",
+                      "question", brief->question, NULL));
 }
 
 /* Each of the following returns whether the dialogue goes on. */

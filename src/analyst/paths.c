@@ -214,6 +214,12 @@ bool paths_answer(Answer *answer, const Request *request, const Inquiry *inquiry
     follow_path(&direct);
     if (thread)
         g_thread_join(thread);
+    VEC_EACH (warning, context.warnings)
+        VEC_PUSH(arena, &answer->findings,
+                 (Finding){.check = "retrieval",
+                           .severity = SEVERITY_NOTE,
+                           .message = warning,
+                           .hint = "The model may not have been shown the best tables."});
     Receipt *receipt = &answer->receipt;
     receipt->second_model = thread ? llm_name(planned.brief.llm) : NULL;
     receipt->looks = direct.attempt.looks + planned.attempt.looks;

@@ -17,12 +17,16 @@ gboolean text_folded_key_equal(gconstpointer a, gconstpointer b)
 
 bool text_in_words(const char *word, const char *words)
 {
-    size_t length = strlen(word);
-    for (const char *at = words; at && *at;) {
-        size_t span = strcspn(at, " ");
-        if (span == length && g_ascii_strncasecmp(at, word, length) == 0)
+    for (const char *at = words; at && *at; at += *at == ' ') {
+        const char *letter = word;
+        for (; *letter && *at != ' ' &&
+               (*letter == *at || ((*letter ^ *at) == 'a' - 'A' && g_ascii_isalpha(*at)));
+             at++)
+            letter++;
+        if (!*letter && (!*at || *at == ' '))
             return true;
-        at += span + (at[span] == ' ');
+        while (*at && *at != ' ')
+            at++;
     }
     return false;
 }

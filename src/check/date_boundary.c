@@ -57,8 +57,11 @@ static void check_last_day(Checker *checker, const Site *site, const SqlExpr *va
     bool may_be_meant = !sql_is_op(site->expr, OP_EQUAL) &&
                         (text ? g_str_has_suffix(text, "-01")
                               : bound->type.kind != TYPE_DATE && bound->kind == EXPR_CALL);
+    Day last = day_read(text_or(written_date(bound), ""));
     report(checker, may_be_meant ? SEVERITY_NOTE : SEVERITY_ERROR,
-           "Use a range that starts with >= and ends with < the next day.",
+           say(checker, "Use a range that starts with >= and ends with < %s.",
+               last ? sql_quote_string(checker->arena, day_text(checker->arena, last + 1))
+                    : "the next day"),
            "%s leaves out the rows later on the day %s, because %s has times",
            shown(checker, site->expr), shown(checker, bound), shown(checker, value));
 }

@@ -2,22 +2,12 @@
  * out. */
 #include "check/probe.h"
 
-#include "base/terms.h"
 #include "semantic/names.h"
 #include "sql/build.h"
 
-static bool says(const Checker *checker, const char *name)
+static bool says(const Checker *checker, const char *name, const StringList *aliases)
 {
-    return terms_contain(name_fold(checker->arena, checker->question),
-                         name_fold(checker->arena, name));
-}
-
-static bool says_any(const Checker *checker, const char *name, const StringList *others)
-{
-    VEC_EACH (other, *others)
-        if (says(checker, other))
-            return true;
-    return says(checker, name);
+    return name_is_in(checker->arena, checker->question, name, aliases);
 }
 
 /* The reference to the measure's table, if the aggregate is the measure's own; otherwise NULL. */
@@ -66,10 +56,10 @@ static bool is_set_aside(const Checker *checker, const Snippet *condition)
 {
     VEC_EACH (use, condition->columns) {
         VEC_EACH (value, use.column->valid_values)
-            if (says(checker, value) &&
+            if (says(checker, value, &(StringList){0}) &&
                 !strstr(condition->text, sql_quote_string(checker->arena, value)))
                 return true;
-        if (says_any(checker, use.column->name, &use.column->aliases))
+        if (says(checker, use.column->name, &use.column->aliases))
             return true;
     }
     return false;
@@ -99,7 +89,7 @@ static bool takes_other_rows(Checker *checker, const Site *site, const Snippet *
 static void check_measure(Checker *checker, const Site *site, const Metric *metric,
                           const Measure *measure)
 {
-    bool is_named = says_any(checker, metric->name, &metric->aliases);
+    bool is_named = says(checker, metric->name, &metric->aliases);
     /* A count of a table's rows is rarely meant as some metric that the question does not name. */
     if (!computed_over(site, measure) || (!is_named && text_equal(measure->function, "COUNT")))
         return;
@@ -122,7 +112,7 @@ static void check_measure(Checker *checker, const Site *site, const Metric *metr
 static bool is_an_unfiltered_metric(const Checker *checker, const Site *site)
 {
     VEC_EACH (metric, checker->request->artifact->semantics.metrics)
-        if (metric->formula && says_any(checker, metric->name, &metric->aliases))
+        if (metric->formula && says(checker, metric->name, &metric->aliases))
             VEC_EACH (measure, metric->formula->measures)
                 if (!measure.conditions.count && computed_over(site, &measure))
                     return true;

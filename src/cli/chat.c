@@ -135,6 +135,7 @@ static bool read_and_answer(Chat *chat)
     const char *line = chat_read_line(chat, chat->screen->arena);
     /* The window may have changed size during the wait. */
     *chat->screen = screen_new(chat->screen->arena, chat->format);
+    chat->screen->is_chat = true;
     if (!text_is_empty(line))
         take_line(chat, line);
     if (chat->editor && !text_is_empty(line) && !chat->is_over)
@@ -163,6 +164,7 @@ static bool on_fresh_screen(Chat *chat, bool (*step)(Chat *chat))
 {
     g_autoptr(Arena) arena = arena_new();
     Screen screen = screen_new(arena, chat->format);
+    screen.is_chat = true;
     chat->screen = &screen;
     bool goes_on = step(chat);
     chat->screen = NULL;

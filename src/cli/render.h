@@ -10,6 +10,7 @@ typedef struct {
     Arena *arena;
     Format format;
     Terminal out, err;
+    bool is_chat; /* where a reading is chosen by its number */
     bool has_shown_rows;
     size_t findings_shown;
 } Screen;

@@ -126,9 +126,11 @@ static void render_choices(Screen *screen, const Answer *answer)
                   "The question can be read in more than one way. Which did you mean?");
     for (size_t i = 0; i < answer->choices.count; i++) {
         const Choice *choice = &answer->choices.items[i];
-        render_remark(screen, STYLE_PLAIN,
-                      arena_printf(screen->arena, "%zu. %s (--choose %s)", i + 1, choice->reading,
-                                   choice->id));
+        render_remark(
+            screen, STYLE_PLAIN,
+            arena_printf(
+                screen->arena, "%zu. %s%s", i + 1, choice->reading,
+                screen->is_chat ? "" : arena_printf(screen->arena, " (--choose %s)", choice->id)));
     }
 }
 

@@ -93,13 +93,13 @@ static void read_columns(Reader *reader, Relation *relation, const char *ddl)
                 VEC_PUSH(arena, &relation->primary_key, relation->columns.items[i]);
 }
 
-static void read_keys(Reader *reader, Relation *relation)
+static void read_keys(Reader *reader, Relation *relation, bool may_have_index)
 {
     enum { ORIGIN, POSITION, COLUMN };
     Arena *arena = reader->catalog->arena;
     bool key_has_index = false;
     for (sqlite3_stmt *row = rows_about(reader->indexes, relation);
-         sqlite3_step(row) == SQLITE_ROW;) {
+         may_have_index && sqlite3_step(row) == SQLITE_ROW;) {
         key_has_index |= text_equal(text_at(row, ORIGIN), "pk");
         if (sqlite3_column_int(row, POSITION) == 0)
             VEC_PUSH(arena, &relation->unique_keys, (ColumnList){0});
@@ -147,7 +147,8 @@ static void read_references(Reader *reader, Relation *relation)
     add_if_whole(catalog, relation, &key, width);
 }
 
-static void read_relation(Reader *reader, const char *name, const char *type, const char *ddl)
+static void read_relation(Reader *reader, const char *name, const char *type, const char *ddl,
+                          bool has_index)
 {
     Catalog *catalog = reader->catalog;
     RelationKind kind = text_equal(type, "view")                   ? RELATION_VIEW
@@ -164,7 +165,8 @@ static void read_relation(Reader *reader, const char *name, const char *type, co
     relation->has_row_id = sqlite3_table_column_metadata(reader->handle, "main", name, "_rowid_",
                                                          NULL, NULL, NULL, NULL, NULL) == SQLITE_OK;
     if (kind == RELATION_TABLE)
-        read_keys(reader, relation);
+        read_keys(reader, relation,
+                  has_index || !relation->has_row_id || relation_find_column(relation, "_rowid_"));
 }
 
 static bool prepare(sqlite3 *handle, sqlite3_stmt **out, const char *sql)
@@ -172,9 +174,12 @@ static bool prepare(sqlite3 *handle, sqlite3_stmt **out, const char *sql)
     return sqlite3_prepare_v2(handle, sql, -1, out, NULL) == SQLITE_OK;
 }
 
-/* A virtual table's shadow tables are left out: they would be a way round its policy. */
+/* A virtual table's shadow tables are left out: they would be a way round its policy. The last
+ * two columns spare most tables a pragma, which costs a statement each time. */
 static const char RELATIONS[] =
-    "SELECT name, type, sql FROM sqlite_master "
+    "SELECT name, type, sql, name COLLATE NOCASE IN (SELECT tbl_name FROM sqlite_master WHERE type "
+    "= 'index'), "
+    "sql LIKE '%references%' FROM sqlite_master "
     "WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' AND ("
     "  NOT EXISTS (SELECT 1 FROM sqlite_master WHERE type = 'table' AND rootpage = 0) OR"
     "  name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')) "
@@ -200,15 +205,20 @@ bool sqlite_read_catalog(Catalog *catalog, sqlite3 *handle)
     catalog->engine = arena_printf(catalog->arena, "SQLite %s", sqlite3_libversion());
     VEC_PUSH(catalog->arena, &catalog->search_path, "main");
     Reader reader = {catalog, handle, columns, indexes, references};
+    RelationList referring = {0};
     int step;
     while ((step = sqlite3_step(relations)) == SQLITE_ROW)
         if (g_utf8_validate(text_at(relations, 0), -1, NULL)) {
             g_autofree char *ddl = g_utf8_make_valid(text_at(relations, 2), -1);
-            read_relation(&reader, text_at(relations, 0), text_at(relations, 1), ddl);
+            read_relation(&reader, text_at(relations, 0), text_at(relations, 1), ddl,
+                          sqlite3_column_int(relations, 3));
+            if (sqlite3_column_int(relations, 4))
+                VEC_PUSH(catalog->arena, &referring,
+                         catalog->relations.items[catalog->relations.count - 1]);
         }
     if (step != SQLITE_DONE)
         return false;
-    VEC_EACH (relation, catalog->relations)
+    VEC_EACH (relation, referring)
         if (relation->kind == RELATION_TABLE)
             read_references(&reader, relation);
     return true;

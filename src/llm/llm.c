@@ -8,11 +8,6 @@ const char *llm_name(const Llm *llm)
     return llm->name;
 }
 
-bool llm_is_local(const Llm *llm)
-{
-    return llm->is_llama;
-}
-
 void llm_add_usage(LlmUsage *total, const LlmUsage *part)
 {
     total->calls += part->calls;
@@ -99,6 +94,11 @@ static const char *complete(Llm *llm, const LlmPrompt *prompt, LlmUsage *usage, 
         if (!llm_prepare_retry(llm, &remedy, &retries, lacked, task))
             return NULL;
     }
+}
+
+bool llm_uses_grammars(const Llm *llm)
+{
+    return llm->is_llama || llm->protocol == &LLM_OLLAMA;
 }
 
 bool llm_install(Llm *llm, const Task *task, Error *error)

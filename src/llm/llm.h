@@ -42,8 +42,8 @@ bool llm_choose(Llm **out, Arena *arena, const ModelSettings *settings,
 /* As "provider:name". */
 const char *llm_name(const Llm *llm);
 
-/* Whether it runs on this machine, one reply at a time. */
-bool llm_is_local(const Llm *llm);
+/* Whether its replies are held to a grammar that can be made from any JSON Schema. */
+bool llm_uses_grammars(const Llm *llm);
 
 /* Does what must be done once before the first call, however long it takes: a download. */
 bool llm_install(Llm *llm, const Task *task, Error *error);

@@ -1,5 +1,6 @@
 #include "semantic/names.h"
 
+#include "base/terms.h"
 #include "base/text.h"
 
 const char *name_fold(Arena *arena, const char *name)
@@ -54,6 +55,15 @@ bool metric_is_called(Arena *arena, const Metric *metric, const char *phrase)
         if (text_equal(name_fold(arena, alias), phrase))
             return true;
     return text_equal(name_fold(arena, metric->name), phrase);
+}
+
+bool name_is_in(Arena *arena, const char *text, const char *name, const StringList *aliases)
+{
+    const char *folded = name_fold(arena, text);
+    VEC_EACH (alias, *aliases)
+        if (terms_contain(folded, name_fold(arena, alias)))
+            return true;
+    return terms_contain(folded, name_fold(arena, name));
 }
 
 bool table_is_called(Arena *arena, const Relation *table, const char *phrase)

@@ -9,8 +9,11 @@ const char *name_fold(Arena *arena, const char *name);
 /* Whether the folded `phrase` is the metric's name or an alias. */
 bool metric_is_called(Arena *arena, const Metric *metric, const char *phrase);
 
-/* The same for a table or a column, in the singular or the plural. A column that names its table's
- * rows also goes by the table's name, and any column by the two names together. */
+/* Whether the name or one of its aliases stands anywhere in the text. */
+bool name_is_in(Arena *arena, const char *text, const char *name, const StringList *aliases);
+
+/* Whether `phrase` names a table or a column, in the singular or the plural. A column that names
+ * its table's rows also goes by the table's name, and any column by the two names together. */
 bool table_is_called(Arena *arena, const Relation *table, const char *phrase);
 bool column_is_called(Arena *arena, const Column *column, const char *phrase);
 

@@ -64,13 +64,23 @@ static bool matches(const char *call, const char *pattern)
     return *call == *pattern;
 }
 
+static bool has_operator(const SqlDialect *dialect, const SqlOperator *op)
+{
+    for (const SqlOperator *own = dialect->operators; own->spelling; own++)
+        if (text_equal(own->spelling, op->spelling))
+            return true;
+    return false;
+}
+
 static void translate_by_table(Translator *translator, SqlExpr *expr)
 {
     const SqlCall *call = expr->call;
     bool is_plain_call =
         call && !call->distinct && !call->filter && !call->over && !call->order_by.count;
+    bool is_foreign_operator =
+        expr->kind == EXPR_OPERATOR && !has_operator(translator->dialect, expr->op);
     if (expr->args.count > 3 || expr->query ||
-        !(is_plain_call || expr->kind == EXPR_CAST || expr->kind == EXPR_OPERATOR))
+        !(is_plain_call || expr->kind == EXPR_CAST || is_foreign_operator))
         return;
     for (unsigned spelled = MIN(expr->args.count, 2) + 1; spelled-- > 0;) {
         StringList operands = {0};
@@ -178,11 +188,15 @@ SqlQuery *sql_parse_translated(Arena *arena, const SqlDialect *dialect, const ch
                                Error *error)
 {
     SqlQuery *query = sql_parse(arena, dialect, source, error);
+    bool is_native = query;
     for (const SqlDialect *const *other = SQL_DIALECTS; !query && *other; other++)
         query = sql_parse(arena, *other, source, &(Error){0});
     if (!query)
         return NULL;
-    sql_walk_query(query, &(SqlVisitor){translate, NULL, &(Translator){arena, dialect, false}});
+    Translator translator = {arena, dialect, false};
+    sql_walk_query(query, &(SqlVisitor){translate, NULL, &translator});
+    if (is_native && !translator.changed)
+        return query;
     /* Any syntax of the other dialect that is left fails here. */
     return sql_parse(arena, dialect, sql_print(arena, dialect, query, NULL), error);
 }
