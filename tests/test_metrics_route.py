@@ -90,6 +90,34 @@ def test_fault_is_sent_back(ask, model, faulty, told):
 
 
 @pytest.mark.parametrize(
+    ("question", "metric", "fits"),
+    [
+        ("Median revenue?", "revenue", False),
+        ("Average daily revenue?", "revenue", False),
+        ("Who gets the most refunds?", "refunds", False),
+        ("What is a basket on average?", "aov", True),
+        ("Who places the most orders?", "orders", True),
+    ],
+)
+def test_request_must_account_for_the_question(ask, model, question, metric, fits):
+    model.will_say(request(metric))
+    assert (ask(question)["status"] == "answered") == fits
+
+
+def test_small_model_is_offered_only_what_the_question_names(sqlite, model):
+    def schema_for(question):
+        model.will_say(request("revenue", by=["category"]), REVENUE)
+        document("ask", "--db", sqlite.shop, *SHOP_POLICY, *model.one_dialogue("local"), question)
+        return [r.body["response_format"]["json_schema"]["schema"] for r in model.requests]
+
+    first, repair = schema_for("Turnover, roughly?")
+    members = first["anyOf"][0]["properties"]["request"]["properties"]
+    assert (members["metrics"]["items"]["enum"], "period" in members) == (["revenue"], True)
+    assert "request" not in repair["properties"]
+    assert "anyOf" not in schema_for("Who is the boss?")[0]
+
+
+@pytest.mark.parametrize(
     ("question", "sql", "severity"),
     [
         (
@@ -142,7 +170,7 @@ def test_follow_up_becomes_a_question_of_its_own(ask, model, engine):
     answer = ask("just Q4", "--conversation", "c")
     assert (answer["question"], answer["asked"], len(answer["rows"])) == (standalone, "just Q4", 3)
     assert (answer["grade"], answer["receipt"]["model_calls"]) == ("grounded", 2)
-    assert "- Revenue by month\n" in model.requests[0].text
+    assert '"Revenue by month"' in model.requests[0].text
 
     model.will_say(REVENUE)
     run = querent(
@@ -158,4 +186,4 @@ def test_follow_up_becomes_a_question_of_its_own(ask, model, engine):
     assert f"Question: {standalone}; in all" in run.out
     assert "SELECT" not in model.requests[0].last_message
     ask("in all", "--conversation", "other")
-    assert "Earlier questions" not in model.requests[-1].text
+    assert "follow-up" not in model.requests[-1].text

@@ -17,6 +17,7 @@ typedef struct {
     Arena *arena;
     const Brief *brief;
     LlmPrompt prompt;
+    ReplyForm form;
     StringList looks;
     const char *last_sql; /* of the answer before this one */
     bool is_stuck;        /* a repair gave the same query again */
@@ -57,15 +58,18 @@ static const char *clock_advice(const Dialogue *dialogue)
 static const char *history(const Dialogue *dialogue)
 {
     Arena *arena = dialogue->arena;
-    StringList lines = {0};
-    VEC_EACH (question, dialogue->brief->earlier)
-        VEC_PUSH(arena, &lines,
-                 arena_printf(arena, "- %s", text_excerpt(arena, question, LONGEST_RESTATEMENT)));
-    return lines.count
-               ? arena_printf(arena, "%s\n",
-                              embedded_fill(arena, "analyst/prompts/follow_up.txt", "earlier",
-                                            text_join(arena, &lines, "\n"), NULL))
-               : "";
+    const StringList *earlier = &dialogue->brief->earlier;
+    if (!earlier->count)
+        return "";
+    GString *older = arena_string(arena);
+    for (size_t i = 0; i + 1 < earlier->count; i++)
+        g_string_append_printf(older, "%s\"%s\". ", i ? "Then: " : "The conversation began: ",
+                               text_excerpt(arena, earlier->items[i], LONGEST_RESTATEMENT));
+    return arena_printf(
+        arena, "%s\n",
+        embedded_fill(arena, "analyst/prompts/follow_up.txt", "earlier", older->str, "last",
+                      text_excerpt(arena, earlier->items[earlier->count - 1], LONGEST_RESTATEMENT),
+                      NULL));
 }
 
 static void open_dialogue(Dialogue *dialogue)
@@ -79,21 +83,24 @@ static void open_dialogue(Dialogue *dialogue)
     bool is_small = llm_uses_grammars(brief->llm);
     Offer offer = offer_metrics(dialogue->request, &brief->context->metrics,
                                 is_small ? dialogue->attempt->question : NULL);
-    ReplyForm form = {.restates = brief->earlier.count > 0,
-                      .plans = brief->method == METHOD_DECOMPOSE,
-                      .metrics = offer.metrics,
-                      .may_have_period =
-                          *clock || strpbrk(dialogue->attempt->question, G_CSET_DIGITS),
-                      .is_for_a_grammar = is_small};
-    dialogue->prompt.schema = reply_schema(arena, &form);
+    dialogue->form = (ReplyForm){.restates = brief->earlier.count > 0,
+                                 .plans = brief->method == METHOD_DECOMPOSE,
+                                 .metrics = offer.metrics,
+                                 .may_have_period =
+                                     *clock || strpbrk(dialogue->attempt->question, G_CSET_DIGITS),
+                                 .is_for_a_grammar = is_small};
+    dialogue->prompt.schema = reply_schema(arena, &dialogue->form);
     dialogue->prompt.system =
         embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
                       "dialect_rules", rules, "schema", brief->context->stable, NULL);
     /* The methods differ only after the question, so that both share a cached prefix. */
     say(dialogue, ROLE_USER,
         embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock, "context",
-                      brief->context->specific, "offer", offer.text, "history", history(dialogue),
-                      "method", form.plans ? embedded_text("analyst/prompts/decompose.txt") : "",
+                      brief->context->specific, "offer", offer.text, "reminder",
+                      offer.metrics.count ? embedded_text("analyst/prompts/prefer_metrics.txt")
+                                          : "",
+                      "history", history(dialogue), "method",
+                      dialogue->form.plans ? embedded_text("analyst/prompts/decompose.txt") : "",
                       "question", brief->question, NULL));
 }
 
@@ -135,15 +142,30 @@ static StringList without_invented_numbers(const Dialogue *dialogue, const Strin
     return kept;
 }
 
-static bool prepare(Dialogue *dialogue, const ModelReply *reply)
+static bool prepare_request(Dialogue *dialogue, const RequestWords *words)
 {
     Attempt *attempt = dialogue->attempt;
     const Request *request = dialogue->request;
     MetricRequest wanted;
+    if (metrics_read_request(&wanted, request, words, &attempt->error) &&
+        offer_fits(request, &wanted, attempt->question, &attempt->error) &&
+        (attempt->compiled =
+             metrics_prepare(&attempt->statement, request, &wanted, &attempt->error)))
+        return true;
+    /* A small model would only ask for the same again, so its repair is in SQL. */
+    if (dialogue->form.is_for_a_grammar) {
+        dialogue->form.metrics.count = 0;
+        dialogue->prompt.schema = reply_schema(dialogue->arena, &dialogue->form);
+    }
+    return false;
+}
+
+static bool prepare(Dialogue *dialogue, const ModelReply *reply)
+{
+    Attempt *attempt = dialogue->attempt;
+    const Request *request = dialogue->request;
     if (reply->action == ACTION_METRICS)
-        return metrics_read_request(&wanted, request, &reply->request, &attempt->error) &&
-               (attempt->compiled =
-                    metrics_prepare(&attempt->statement, request, &wanted, &attempt->error));
+        return prepare_request(dialogue, &reply->request);
     if (!query_prepare(&attempt->statement, request, reply->sql, &attempt->error))
         return false;
     query_widen_sums(&attempt->statement, request);

@@ -82,3 +82,61 @@ Offer offer_metrics(const Request *request, const MetricList *shown, const char 
                           NULL));
     return offer;
 }
+
+/* Whether a metric of the request is worked out in some way that its own words or its form show. */
+static bool accounts_for(Arena *arena, const MetricRequest *wanted, const char *word)
+{
+    VEC_EACH (metric, wanted->metrics) {
+        const Formula *formula = metric->formula;
+        const char *about =
+            arena_printf(arena, "%s %s %s", metric->name, text_join(arena, &metric->aliases, " "),
+                         text_or(metric->description, ""));
+        bool is_derived =
+            formula->measures.count > 1 || measure_is_shifted(&formula->measures.items[0]);
+        if (is_derived || text_has_word(arena, about, word) ||
+            (text_in_words(word, "average avg mean") && formula_is_call(formula, "AVG")))
+            return true;
+    }
+    return false;
+}
+
+/* "The most refunds" and "how many refunds" count a table's rows, whatever metric shares its name.
+ */
+static bool counts_rows_at(const Request *request, const MetricRequest *wanted,
+                           const StringList *words, size_t at)
+{
+    Arena *arena = request->task.arena;
+    bool is_counted = text_in_words(words->items[at - 1], "many most fewest") ||
+                      (at > 1 && text_equal(words->items[at - 2], "number") &&
+                       text_equal(words->items[at - 1], "of"));
+    VEC_EACH (metric, wanted->metrics)
+        is_counted &=
+            !formula_is_a_count(arena, metric->formula) && metric->formula->measures.count == 1;
+    RelationList reach = is_counted ? request_reach(arena, &request->artifact->semantics, wanted)
+                                    : (RelationList){0};
+    VEC_EACH (table, reach)
+        if (table_is_called(arena, table, words->items[at]))
+            return true;
+    return false;
+}
+
+bool offer_fits(const Request *request, const MetricRequest *wanted, const char *question,
+                Error *error)
+{
+    static const char workings[] =
+        "average avg mean median share percent percentage proportion fraction ratio growth "
+        "cumulative running rolling difference minus never";
+    Arena *arena = request->task.arena;
+    StringList words = text_words(arena, question);
+    for (size_t i = 0; i < words.count; i++) {
+        bool counts = i && counts_rows_at(request, wanted, &words, i);
+        if (counts || (text_in_words(words.items[i], workings) &&
+                       !accounts_for(arena, wanted, words.items[i]))) {
+            error_set(error, ERROR_METRIC,
+                      "%s does not give the %s\"%s\" that the question asks for",
+                      wanted->metrics.items[0]->name, counts ? "count of " : "", words.items[i]);
+            return error_hint(error, "It needs SQL of its own.");
+        }
+    }
+    return true;
+}

@@ -34,13 +34,13 @@ static json_t *without_request(json_t *schema)
 }
 
 /* A small model fills in every member that it must write, so it is made to write none but the
- * metrics, and cannot write those that the question gives no ground for. */
+ * metrics, and cannot name a period when the question has none. */
 static json_t *only_request(json_t *schema, const ReplyForm *form)
 {
     json_t *request = request_of(schema);
     json_object_set_new(request, "required", json_pack("[s]", "metrics"));
     if (!form->may_have_period)
-        json_object_del(members_of(request), "period");
+        json_object_set_new(members_of(request), "period", json_pack("{ss}", "const", ""));
     json_object_set(members_of(schema), "request", request);
     json_object_set_new(members_of(schema), "action", json_pack("{ss}", "const", "metrics"));
     json_object_del(members_of(schema), "sql");

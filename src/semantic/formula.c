@@ -142,6 +142,15 @@ bool formula_is_call(const Formula *formula, const char *functions)
            text_in_words(formula->measures.items[0].function, functions);
 }
 
+bool formula_is_a_count(Arena *arena, const Formula *formula)
+{
+    const Snippet *counted = &formula->measures.items[0].argument;
+    return formula_is_call(formula, "COUNT") ||
+           (formula_is_call(formula, "SUM") && counted->columns.count == 1 &&
+            text_has_word(arena, counted->columns.items[0].column->name,
+                          "quantity qty units count"));
+}
+
 bool measure_is_additive(const Measure *measure)
 {
     return text_in_words(measure->function, "SUM TOTAL COUNT") && !measure->distinct;

@@ -50,6 +50,9 @@ bool formula_split(const Formula *parts[2], Arena *arena, const SqlDialect *dial
 /* Whether the formula is one call of one of the space-separated functions. */
 bool formula_is_call(const Formula *formula, const char *functions);
 
+/* Whether it answers "how many": a count, or a sum of quantities. */
+bool formula_is_a_count(Arena *arena, const Formula *formula);
+
 bool measure_is_additive(const Measure *measure);
 bool measure_is_shifted(const Measure *measure);
 

@@ -79,7 +79,9 @@ static bool add_dimension(const Builder *builder, const Term *term)
  * column's. */
 static bool fits(Arena *arena, const Column *column, const Term *qualifier)
 {
-    return !qualifier || (qualifier->kind == TERM_TABLE ? table_is_called(arena, column->relation, qualifier->phrase) : column_is_called(arena, column, qualifier->phrase));
+    return !qualifier || (qualifier->kind == TERM_TABLE
+                              ? table_is_called(arena, column->relation, qualifier->phrase)
+                              : column_is_called(arena, column, qualifier->phrase));
 }
 
 /* "Pending refunds" are not the refunds of pending orders. */
@@ -143,15 +145,6 @@ static bool add_term(const Builder *builder, size_t at)
     }
 }
 
-static bool is_a_count(Arena *arena, const Formula *formula)
-{
-    const Snippet *counted = &formula->measures.items[0].argument;
-    return formula_is_call(formula, "COUNT") ||
-           (formula_is_call(formula, "SUM") && counted->columns.count == 1 &&
-            text_has_word(arena, counted->columns.items[0].column->name,
-                          "quantity qty units count"));
-}
-
 /* "Show the orders in March" may be asking for them, not for their number. */
 static bool may_ask_for_rows(const Parser *parser)
 {
@@ -165,7 +158,7 @@ static bool suits(const Builder *builder, const Term *term)
 {
     const Parser *parser = builder->parser;
     const Formula *formula = term->metric->formula;
-    bool is_count = is_a_count(builder->arena, formula);
+    bool is_count = formula_is_a_count(builder->arena, formula);
     VEC_EACH (table, builder->reach)
         if (may_ask_for_rows(parser) && table_is_called(builder->arena, table, term->phrase))
             return false;
@@ -210,14 +203,17 @@ static bool build(GlossaryReading *out, const Parser *parser, size_t length)
     return !has_open_scope(parser, request) && (!out->asks_why || request->period.start);
 }
 
-/* In "gold customers", the second word is a table's name and a column's, and only one has "gold". */
+/* In "gold customers", the second word is a table's name and a column's, and only one has "gold".
+ */
 static bool values_fit_their_qualifiers(const Parser *parser)
 {
     for (const char *kind = parser->kinds; (kind = strchr(kind, TERM_VALUE)); kind++) {
         size_t at = (size_t)(kind - parser->kinds);
         bool has_column = false;
         VEC_EACH (column, parser->model->listed)
-            has_column = has_column || (glossary_value(parser->arena, column, parser->cover[at]->phrase) && fits(parser->arena, column, qualifier_of(parser, at)));
+            has_column =
+                has_column || (glossary_value(parser->arena, column, parser->cover[at]->phrase) &&
+                               fits(parser->arena, column, qualifier_of(parser, at)));
         if (!has_column)
             return false;
     }
@@ -227,7 +223,8 @@ static bool values_fit_their_qualifiers(const Parser *parser)
 static void take_cover(Parser *parser, size_t length)
 {
     parser->kinds[length] = '\0';
-    if (!g_regex_match(parser->grammar, parser->kinds, 0, NULL) || !values_fit_their_qualifiers(parser))
+    if (!g_regex_match(parser->grammar, parser->kinds, 0, NULL) ||
+        !values_fit_their_qualifiers(parser))
         return;
     GlossaryReading reading;
     const char *meaning =
