@@ -170,7 +170,7 @@ def test_follow_up_becomes_a_question_of_its_own(ask, model, engine):
     answer = ask("just Q4", "--conversation", "c")
     assert (answer["question"], answer["asked"], len(answer["rows"])) == (standalone, "just Q4", 3)
     assert (answer["grade"], answer["receipt"]["model_calls"]) == ("grounded", 2)
-    assert '"Revenue by month"' in model.requests[0].text
+    assert "Previous: Revenue by month\n" in model.requests[0].text
 
     model.will_say(REVENUE)
     run = querent(
@@ -186,4 +186,19 @@ def test_follow_up_becomes_a_question_of_its_own(ask, model, engine):
     assert f"Question: {standalone}; in all" in run.out
     assert "SELECT" not in model.requests[0].last_message
     ask("in all", "--conversation", "other")
-    assert "follow-up" not in model.requests[-1].text
+    assert "Previous" not in model.requests[-1].text
+
+
+@pytest.mark.parametrize("restated", ["Visits by city on weekends", "Revenue in Q4 2019"])
+def test_restatement_of_another_question_is_not_answered(ask, model, restated):
+    ask("Revenue by month", "--conversation", "c")
+    model.will_say(request("revenue", question=restated))
+    answer = ask("just Q4", "--conversation", "c")
+    assert (answer["error"]["code"], answer["rows"]) == ("model_reply", [])
+
+
+def test_follow_up_builds_on_a_question_that_was_understood_but_refused(ask, model):
+    model.will_say("SELECT SUM(total_amount) FROM orders")
+    assert ask("Sales so far?", "--conversation", "c")["status"] == "refused"
+    ask("and by channel", "--conversation", "c")
+    assert "Previous: Sales so far?" in model.requests[-1].text

@@ -345,7 +345,7 @@ def test_turns_are_stored(state):
     assert first[8] < second[8]
 
 
-def test_recall_is_of_the_callers_last_four_answered_turns(state, model, sqlite):
+def test_recall_is_of_the_callers_last_four_understood_turns(state, model, sqlite):
     questions = [f"Count the {colour} things" for colour in ("red", "tan", "blue", "pink", "grey")]
     for question in questions:
         model.will_say(json.dumps({"question": question, "sql": COUNT}))

@@ -7,7 +7,10 @@
 #include "analyst/reply_schema.h"
 #include "base/calendar.h"
 #include "base/embedded.h"
+#include "base/terms.h"
 #include "base/text.h"
+
+#include <stdlib.h>
 
 enum { MOST_LOOKS = 4, MOST_REPEATS = 3, LONGEST_ECHO = 4000, LONGEST_RESTATEMENT = 1000 };
 
@@ -63,7 +66,7 @@ static const char *history(const Dialogue *dialogue)
         return "";
     GString *older = arena_string(arena);
     for (size_t i = 0; i + 1 < earlier->count; i++)
-        g_string_append_printf(older, "%s\"%s\". ", i ? "Then: " : "The conversation began: ",
+        g_string_append_printf(older, "Earlier: %s\n",
                                text_excerpt(arena, earlier->items[i], LONGEST_RESTATEMENT));
     return arena_printf(
         arena, "%s\n",
@@ -229,13 +232,40 @@ static bool show(Dialogue *dialogue, const ModelReply *reply)
     return true;
 }
 
+/* A restatement that shares no word with the conversation, or brings in a far-off year, is of some
+ * other question. */
+static bool take_restatement(Dialogue *dialogue, const char *restated)
+{
+    Arena *arena = dialogue->arena;
+    int year = g_date_time_get_year(dialogue->request->now);
+    const char *conversation =
+        arena_printf(arena, "%s %s", text_join(arena, &dialogue->brief->earlier, " "),
+                     dialogue->brief->question);
+    StringList said = terms_of(arena, conversation);
+    StringList terms = terms_of(arena, restated);
+    bool is_related = !terms.count || !g_str_is_ascii(conversation);
+    bool adds_a_year = false;
+    VEC_EACH (term, terms) {
+        is_related |= text_list_has(&said, term);
+        adds_a_year |= strlen(term) == 4 && terms_number(term) > 0 &&
+                       llabs(terms_number(term) - year) > 1 && !text_list_has(&said, term);
+    }
+    if (!is_related || adds_a_year)
+        return error_set(&dialogue->attempt->error, ERROR_MODEL_REPLY,
+                         "the model restated the question as something that was not asked: \"%s\"",
+                         text_excerpt(arena, restated, 160));
+    dialogue->attempt->question =
+        text_or(text_excerpt(arena, restated, LONGEST_RESTATEMENT), dialogue->attempt->question);
+    return true;
+}
+
 static bool act(Dialogue *dialogue, const ModelReply *reply, const char *text)
 {
     Attempt *attempt = dialogue->attempt;
     const char *query = reply->action == ACTION_METRICS ? text : reply->sql;
-    if (dialogue->brief->earlier.count && !text_is_empty(reply->question))
-        attempt->question = text_or(
-            text_excerpt(dialogue->arena, reply->question, LONGEST_RESTATEMENT), attempt->question);
+    if (dialogue->brief->earlier.count && !text_is_empty(reply->question) &&
+        !take_restatement(dialogue, reply->question))
+        return ask_for_repair(dialogue);
     switch (reply->action) {
     case ACTION_ANSWER:
     case ACTION_METRICS:

@@ -24,9 +24,10 @@ bool conversation_recall(StringList *out, const Request *request, Store *store, 
     if (!check_id(id, error) ||
         !store_read(&rows, &request->task, store,
                     STORE_SQL("SELECT question FROM turns WHERE " THIS_CONVERSATION
-                              " AND status = $4 ORDER BY turn DESC LIMIT " RECALLED_TURNS,
+                              " AND (status = $4 OR query IS NOT NULL OR asked <> question) AND "
+                              "status <> 'failed'  ORDER BY turn DESC LIMIT " RECALLED_TURNS,
                               state_key(request, store), request->caller, id,
-                              answer_status_name(STATUS_ANSWERED)),
+                              answer_status_name(STATUS_CLARIFY)),
                     error))
         return false;
     for (size_t i = rows.count; i-- > 0;)

@@ -6,8 +6,8 @@
 #include "analyst/answer.h"
 #include "store/store.h"
 
-/* The standalone questions of its last few answered turns, oldest first. An id that is new has
- * none. */
+/* The standalone questions of its last few turns that were understood, even if no rows came of
+ * them, oldest first. An id that is new has none. */
 bool conversation_recall(StringList *out, const Request *request, Store *store, const char *id,
                          Error *error);
 
