@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import SHOP, SHOP_POLICY, document, querent
+from harness import SHOP, SHOP_POLICY, document, make_sqlite, querent, wait_until
 from semantic import plain, query, rows, write_model
 
 
@@ -336,6 +336,23 @@ def test_join_without_keys_is_proved_on_the_data(engine, join, kinds, outcome):
     )
     assert answer["rows"] == ([] if outcome else [["a", 2], [None, 1]])
     assert not outcome or outcome in str(answer["error"])
+
+
+def test_form_is_remembered_until_the_file_changes(sqlite):
+    database = sqlite.create(
+        "CREATE TABLE t AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300000) "
+        "SELECT '2026-01-05' AS at FROM n"
+    )
+    request = [*write_model(metric("COUNT(*)", table="t", time="at")), "m", "--period", "2026"]
+    wait_until(lambda: query(database, *request) and list(Path("home/cache/scans").glob("*")))
+    remembered = query(database, *request)
+    assert remembered["rows"] == [[300000]]
+    assert (
+        remembered["receipt"]["statements"]
+        < query(make_sqlite(database, "CREATE TABLE u (a)"), *request)["receipt"]["statements"]
+    )
+    make_sqlite(database, "UPDATE t SET at = '01/25/2026' WHERE rowid = 200000")
+    assert "MM/DD/YYYY" in query(database, *request)["error"]["message"]
 
 
 def test_what_looks_back_stops_at_today(engine):

@@ -1,5 +1,7 @@
 #include "analyst/metrics.h"
 
+#include "query/remembered.h"
+
 enum { MOST_ROWS = 100 };
 
 typedef struct {
@@ -14,10 +16,8 @@ static const ResultSet *ask_data(const char *sql, void *payload, Error *error)
     ResultSet *result = g_hash_table_lookup(asker->known, sql);
     if (result)
         return result;
-    Statement statement;
     result = ARENA_NEW(request->task.arena, ResultSet);
-    if (!query_prepare(&statement, request, sql, error) ||
-        !query_peek(result, request, &statement, MOST_ROWS, request->policy.timeout_seconds, error))
+    if (!query_peek_remembered(result, request, sql, MOST_ROWS, error))
         return NULL;
     g_hash_table_insert(asker->known, (char *)sql, result);
     return result;
