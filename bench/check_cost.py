@@ -39,7 +39,8 @@ QUERIES = {
     "Top ten": f"SELECT t.id, SUM(amount) {JOINED} GROUP BY 1 ORDER BY 2 DESC LIMIT 10",
     "Top ten, ranked by a column that is not shown": f"SELECT t.id {JOINED} "
     "GROUP BY 1 ORDER BY SUM(amount) DESC LIMIT 10",
-    "The ten largest rows, without their amounts": "SELECT id FROM sales ORDER BY amount DESC LIMIT 10",
+    "The ten largest rows, without their amounts": "SELECT id FROM sales "
+    "ORDER BY amount DESC LIMIT 10",
     "NOT IN over a nullable column": "SELECT id FROM stores "
     "WHERE id NOT IN (SELECT DISTINCT store_id FROM sales WHERE amount > 99 AND kind = 1)",
     "The same, with no row in its result": "SELECT id FROM stores "

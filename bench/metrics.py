@@ -1,4 +1,4 @@
-"""Time whole `querent ask` processes that need no model, on SQLite, as the data and the schema grow.
+"""Time whole processes that answer with no model, on SQLite, as the data and the schema grow.
 
 Each is set beside its own SQL run by a bare client, which leaves what reading and proving add.
 """

@@ -82,3 +82,13 @@ def test_nothing_to_compare(sqlite):
         "There is no average order value from 2024-01-01"
     )
     assert "analyze" in ask_shop(sqlite.shop, "Why did sales fall last month?")["error"]["hint"]
+
+
+def test_unfinished_month_is_cut_to_the_length_of_the_one_before(sqlite):
+    days = analyze(sqlite, "Why is revenue low this month?", "--now", "2026-03-31")[
+        "interpretation"
+    ]
+    assert (days["period"]["end_exclusive"], days["compared_with"]["end_exclusive"]) == (
+        "2026-03-29",
+        "2026-03-01",
+    )

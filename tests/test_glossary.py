@@ -19,6 +19,12 @@ ANSWERABLE = [(case["question"], case["sql"]) for case in CASES if case["sql"]] 
         "Revenue from gold customers",
         f"{REVENUE} AND customer_id IN (SELECT id FROM customers WHERE tier = 'gold')",
     ),
+    ("What is the count of orders each channel", "SELECT channel, COUNT(*) FROM orders GROUP BY 1"),
+    ("How many orders are pending?", "SELECT COUNT(*) FROM orders WHERE status = 'pending'"),
+    (
+        "Gold tier revenue",
+        f"{REVENUE} AND customer_id IN (SELECT id FROM customers WHERE tier = 'gold')",
+    ),
     ("order_count for each storefront", "SELECT channel, COUNT(*) FROM orders GROUP BY 1"),
     (
         "Top two years by orders",
@@ -46,6 +52,9 @@ NEAR_MISSES = [case["question"] for case in CASES if not case["sql"]] + [
     "List orders by country",
     "How many sales in 2026?",
     "Total AOV",
+    "Number of refunds",
+    "How many buyers do we have today?",
+    "Takings and refunds by status",
     "Top products by units",
     "Top 0 products by units",
     "Revenue by month by month",
@@ -132,9 +141,40 @@ def test_second_reading_steps_aside(library, question):
     assert library(question)["error"]["code"] == "needs_model"
 
 
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("Accounts in US", [[1]]),
+        ("show me accounts by country", [["ME", 2], ["US", 1]]),
+        ("Accounts for us", []),
+        ("Churned accounts", [[1]]),
+        ("Churned accounts in 2026", []),
+    ],
+)
+def test_values_that_may_mean_something_else(sqlite, question, rows):
+    database = sqlite.create(
+        "CREATE TABLE t (country TEXT, phase TEXT, opened DATE, churn_date DATE);"
+        "INSERT INTO t VALUES ('US', 'churned', '2025-01-01', '2026-01-01'), ('ME', 'live', '2026-01-01', NULL), ('ME', 'live', '2026-01-01', NULL)"
+    )
+    columns = [
+        {"name": "country", "valid_values": ["US", "ME"]},
+        {"name": "phase", "valid_values": ["churned", "live"]},
+    ]
+    model = {
+        "metrics": [
+            {"name": "accounts", "calculation": "COUNT(*)", "table": "t", "time": "opened"}
+        ],
+        "tables": [{"name": "t", "columns": columns}],
+    }
+    assert (
+        document("ask", "--db", database, *write_model(model), "--model", "none", question)["rows"]
+        == rows
+    )
+
+
 def test_unconfirmed_definition_supports_no_answer(library):
     assert library("Prêts")["rows"] == [[3]]
-    assert library("Prêts", status="inferred")["error"]["code"] == "needs_model"
+    assert library("Prêts", status="infered")["error"]["code"] == "needs_model"
 
 
 @pytest.mark.parametrize(

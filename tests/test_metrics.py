@@ -24,6 +24,7 @@ def shop(engine, *arguments):
         (["revenue", "--where", "method = card"], "join", "more than once"),
         (["refunds", "--by", "team"], "join", "two ways from refunds to employees"),
         (["takings", "--by", "status"], "unknown_name", "payments.status or orders.status"),
+        (["takings,refunds", "--by", "status"], "unknown_name", "payments.status or"),
         (["revnue"], "unknown_name", "revenue"),
         (["revenue", "--by", "chanel"], "unknown_name", "channel"),
         (["revenue", "--by", "customers.email"], "unknown_name", "no column"),
@@ -93,6 +94,7 @@ def test_forms_of_request(engine, sqlite, arguments, sql):
         ("2024-Q1", "2024-01-01", "2024-04-01"),
         ("february last year", "2025-02-01", "2025-03-01"),
         ("March to May 2025", "2025-03-01", "2025-06-01"),
+        ("November to February 2026", "2025-11-01", "2026-03-01"),
         ("2025-12-31..2026-01", "2025-12-31", "2026-02-01"),
         ("since 2026-03-02", "2026-03-02", None),
         ("before 2026", None, "2026-01-01"),
@@ -150,6 +152,9 @@ def test_fault_in_a_model_has_its_file_and_line(sqlite, model, line, cause):
         ("COUNT(orders.id) WHERE orders.ordered_at >= CURRENT_DATE - 90 days", "not SQL"),
         ("total money in", "not SQL"),
         ("TBD", "no aggregate"),
+        ("AVG(orders.ordered_at)", "adds up dates"),
+        ("MAX(EXTRACT(WEEK FROM orders.ordered_at))", "extract(week"),
+        ("MAX(EXTRACT(DAY FROM CURRENT_TIMESTAMP - orders.ordered_at))", "no translation"),
         ("SUM(orders.total_amount) GROUP BY customer_id", "one expression"),
         ("SUM(orders.total_amount) / orders.id", "outside any aggregate"),
         ("SUM(orders.total_amount) WHERE order_items.quantity > 1", "more than once"),
@@ -336,6 +341,65 @@ def test_join_without_keys_is_proved_on_the_data(engine, join, kinds, outcome):
     )
     assert answer["rows"] == ([] if outcome else [["a", 2], [None, 1]])
     assert not outcome or outcome in str(answer["error"])
+
+
+@pytest.mark.parametrize(
+    ("calculation", "value"),
+    [
+        ("SUM(CASE WHEN v.id = 1 THEN v.paid ELSE 0 END)", 1200.5),
+        ("MAX(v.paid)", 1200.5),
+        ("MAX(v.day)", "2026-01-31"),
+        ("MAX(v.kind)", "b"),
+        ("COUNT(*) WHERE v.day >= '2026-01-01'", 1),
+        ("COUNT(*) WHERE EXTRACT(MONTH FROM v.began) = 2", 1),
+        ("COUNT(*) WHERE v.began < '2026-03-01'", 1),
+        ("SUM(EXTRACT(EPOCH FROM v.ended - v.began))", 5400),
+        ("SUM(v.price::int)", 4),
+        ("MAX((DATE '2026-01-31' + INTERVAL '1 month')::date) WHERE v.id = 1", "2026-02-28"),
+    ],
+)
+def test_calculation_reads_columns_as_they_are_stored(engine, calculation, value):
+    database = engine.create(
+        "CREATE TABLE v (id INTEGER, kind TEXT, paid TEXT, price NUMERIC(9,2), day TEXT, began TIMESTAMP, ended TIMESTAMP); INSERT INTO v VALUES "
+        "(1, 'a', '$1,200.50', 2.5, '01/31/2026', '2026-03-01 03:00:00', '2026-03-01 04:00:00'), "
+        "(2, 'b', '$900', 1, '12/15/2025', '2026-03-09 12:00:00', '2026-03-09 12:30:00')"
+    )
+    model = metric(calculation, table="v") | {
+        "time": {"timezone": "America/New_York", "stored_as": "utc"}
+    }
+    assert rows(database, *write_model(model), "m") == [(value,)]
+
+
+@pytest.mark.parametrize(
+    ("on", "key", "answered"), [("", "doc", False), (" AND h.is_current = 1", None, True)]
+)
+def test_claimed_key_or_narrowed_join_is_proved_too(engine, on, key, answered):
+    database = engine.create(
+        "CREATE TABLE v (doc INTEGER); CREATE TABLE h (doc INTEGER, ward TEXT, is_current INTEGER);"
+        "INSERT INTO v VALUES (1), (1); INSERT INTO h VALUES (1, 'old', 0), (1, 'new', 1)"
+    )
+    model = metric("COUNT(*)", table="v") | {
+        "joins": [{"left": "v", "right": "h", "on": "v.doc = h.doc" + on}],
+        "tables": [{"name": "h"} | ({"primary_key": key} if key else {})],
+    }
+    assert query(database, *write_model(model), "m", "--by", "ward")["rows"] == (
+        [["new", 2]] if answered else []
+    )
+
+
+def test_what_looks_back_is_split_only_by_its_own_time(sqlite):
+    more = write_model(
+        {"metrics": [{"name": "so_far", "calculation": "revenue", "cumulative": "year"}]}
+    )
+    request = [*more, "so_far", "--period", "2025-03"]
+    assert (
+        shop(sqlite, *request, "--by", "ordered_at:month")["rows"]
+        == shop(sqlite, *request, "--grain", "month")["rows"]
+    )
+    assert (
+        "Give a period"
+        in shop(sqlite, *request, "--where", "ordered_at >= 2025-03-01")["error"]["hint"]
+    )
 
 
 def test_form_is_remembered_until_the_file_changes(sqlite):

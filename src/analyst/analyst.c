@@ -129,7 +129,7 @@ static Try try_glossary(Answer *answer, const Request *request, const Inquiry *i
     if (reading.asks_why ? explain_change(answer, request, &reading, error)
                          : run_request(answer, request, &reading.request, error))
         return TRY_ANSWERED;
-    if (error->code != ERROR_JOIN && error->code != ERROR_METRIC)
+    if (error->code != ERROR_JOIN)
         return TRY_FAILED;
     answer->route = ROUTE_SQL;
     return TRY_PASSED;

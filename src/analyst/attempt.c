@@ -3,9 +3,8 @@
 #include "analyst/look.h"
 #include "analyst/metrics.h"
 #include "analyst/offer.h"
+#include "analyst/opening.h"
 #include "analyst/reply.h"
-#include "analyst/reply_schema.h"
-#include "base/calendar.h"
 #include "base/embedded.h"
 #include "base/terms.h"
 #include "base/text.h"
@@ -29,82 +28,6 @@ typedef struct {
 static void say(Dialogue *dialogue, LlmRole role, const char *text)
 {
     VEC_PUSH(dialogue->arena, &dialogue->prompt.messages, (LlmMessage){role, text});
-}
-
-/* A model that is told the date tends to filter by it, so it is told only when that may be meant. A
- * question with no common English word may be in any language, and is taken to mean it. */
-static const char *clock_advice(const Dialogue *dialogue)
-{
-    static const char time_words[] =
-        "today yesterday tomorrow now current currently recent recently latest ago past since "
-        "until due overdue upcoming next this "
-        "ytd mtd qtd day days week weeks weekend month months quarter quarters year years hour "
-        "hours daily weekly monthly quarterly "
-        "yearly annual age old q1 q2 q3 q4 january february march april may june july august "
-        "september october november december "
-        "jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday "
-        "saturday sunday";
-    Arena *arena = dialogue->arena;
-    const char *question = dialogue->attempt->question;
-    if (text_has_word(arena, question,
-                      "the of how what which who by for and with from are list show") &&
-        !text_has_word(arena, question, time_words))
-        return "";
-    const char *path = arena_printf(arena, "analyst/prompts/%s_clock.txt",
-                                    dialogue->request->artifact->dialect->name);
-    return arena_printf(arena, "%s\n",
-                        embedded_fill(arena, path, "today",
-                                      calendar_format(arena, dialogue->request->now, "%A %F"),
-                                      NULL));
-}
-
-static const char *history(const Dialogue *dialogue)
-{
-    Arena *arena = dialogue->arena;
-    const StringList *earlier = &dialogue->brief->earlier;
-    if (!earlier->count)
-        return "";
-    GString *older = arena_string(arena);
-    for (size_t i = 0; i + 1 < earlier->count; i++)
-        g_string_append_printf(older, "Earlier: %s\n",
-                               text_excerpt(arena, earlier->items[i], LONGEST_RESTATEMENT));
-    return arena_printf(
-        arena, "%s\n",
-        embedded_fill(arena, "analyst/prompts/follow_up.txt", "earlier", older->str, "last",
-                      text_excerpt(arena, earlier->items[earlier->count - 1], LONGEST_RESTATEMENT),
-                      NULL));
-}
-
-static void open_dialogue(Dialogue *dialogue)
-{
-    Arena *arena = dialogue->arena;
-    const Brief *brief = dialogue->brief;
-    const SqlDialect *dialect = dialogue->request->artifact->dialect;
-    const char *rules =
-        embedded_fill(arena, arena_printf(arena, "analyst/prompts/%s.txt", dialect->name), NULL);
-    const char *clock = clock_advice(dialogue);
-    bool is_small = llm_uses_grammars(brief->llm);
-    Offer offer = offer_metrics(dialogue->request, &brief->context->metrics,
-                                is_small ? dialogue->attempt->question : NULL);
-    dialogue->form = (ReplyForm){.restates = brief->earlier.count > 0,
-                                 .plans = brief->method == METHOD_DECOMPOSE,
-                                 .metrics = offer.metrics,
-                                 .may_have_period =
-                                     *clock || strpbrk(dialogue->attempt->question, G_CSET_DIGITS),
-                                 .is_for_a_grammar = is_small};
-    dialogue->prompt.schema = reply_schema(arena, &dialogue->form);
-    dialogue->prompt.system =
-        embedded_fill(arena, "analyst/prompts/system.txt", "dialect", dialect->title,
-                      "dialect_rules", rules, "schema", brief->context->stable, NULL);
-    /* The methods differ only after the question, so that both share a cached prefix. */
-    say(dialogue, ROLE_USER,
-        embedded_fill(arena, "analyst/prompts/question.txt", "clock", clock, "context",
-                      brief->context->specific, "offer", offer.text, "reminder",
-                      offer.metrics.count ? embedded_text("analyst/prompts/prefer_metrics.txt")
-                                          : "",
-                      "history", history(dialogue), "method",
-                      dialogue->form.plans ? embedded_text("analyst/prompts/decompose.txt") : "",
-                      "question", brief->question, NULL));
 }
 
 /* Each of the following returns whether the dialogue goes on. */
@@ -325,7 +248,7 @@ void attempt_question(Attempt *out, const Request *request, const Brief *brief)
                          attempt_in_context(request->task.arena, &brief->earlier, brief->question)};
     Dialogue dialogue = {
         .attempt = out, .request = request, .arena = request->task.arena, .brief = brief};
-    open_dialogue(&dialogue);
+    dialogue.prompt = opening_prompt(&dialogue.form, request, brief);
     while (take_turn(&dialogue)) {
     }
     if (out->outcome != ATTEMPT_ENDED)

@@ -44,6 +44,10 @@ static bool choose_periods(Change *change, Period asked, const Calendar *calenda
     change->after = after;
     change->before = (Period){day_add(after.start, back, MAX(unit, UNIT_DAY)),
                               day_add(after.end, back, MAX(unit, UNIT_DAY))};
+    /* The first 30 days of March have no match in February. */
+    if (after.end != asked.end)
+        change->after.end =
+            MIN(after.end, after.start + (change->before.end - change->before.start));
     return true;
 }
 

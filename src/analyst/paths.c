@@ -4,6 +4,7 @@
 #include "analyst/compare.h"
 #include "analyst/grade.h"
 #include "analyst/reading.h"
+#include "base/terms.h"
 #include "base/text.h"
 #include "sql/printer.h"
 
@@ -71,7 +72,7 @@ static bool asks_for_order(Arena *arena, const char *question)
     return text_has_word(arena, question,
                          "rank ranked ranking sort sorted alphabetical alphabetically ascending "
                          "descending") ||
-           strstr(question, "ordered by") || strstr(question, "order of");
+           terms_contain(question, "ordered by") || terms_contain(question, "order of");
 }
 
 static size_t doubts_about(const Attempt *attempt, bool order_was_asked)
@@ -94,7 +95,7 @@ static size_t aggregates_shown(const Attempt *attempt)
 /* Whether what only the wider result has is likely to be part of what was asked. */
 static bool lacks_a_figure(const Attempt *narrow, const Attempt *wide, const char *question)
 {
-    bool wants_figures = aggregates_shown(narrow) > 0 && strstr(question, " and ");
+    bool wants_figures = aggregates_shown(narrow) > 0 && terms_contain(question, "and");
     VEC_EACH (finding, narrow->checked.findings)
         wants_figures |= text_equal(finding.check, "result_shape");
     return wants_figures && aggregates_shown(wide) > aggregates_shown(narrow);

@@ -48,6 +48,7 @@ struct Relation {
     Column *row_id; /* the column that SQLite's "rowid" stands for, if there is one */
     ColumnList primary_key;
     VEC(ColumnList) unique_keys; /* the primary key included */
+    bool key_is_claimed;         /* a definition gave it a key that the database does not enforce */
     VEC(ForeignKey) foreign_keys;
     RelationList parents; /* the tables that this one is a partition or child of */
     RelationList children;

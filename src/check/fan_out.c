@@ -15,10 +15,8 @@ static void add_value_columns(Arena *arena, SqlExprList *columns, SqlExpr *expr)
     if (expr->field && expr->field->source && !expr->is_outer)
         VEC_PUSH(arena, columns, expr);
     for (size_t i = 0; i < expr->args.count && !sql_is_comparison(expr); i++) {
-        bool chooses = expr->kind == EXPR_CASE
-                           ? i + 1 < expr->args.count &&
-                                 (i < expr->has_subject || (i - expr->has_subject) % 2 == 0)
-                           : i == 0 && sql_is_call(expr, "iif if");
+        bool chooses =
+            (expr->kind == EXPR_CASE || sql_is_call(expr, "iif if")) && !sql_passes_on(expr, i);
         if (!chooses)
             add_value_columns(arena, columns, expr->args.items[i]);
     }

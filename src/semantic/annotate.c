@@ -75,6 +75,7 @@ static bool annotate_table(ColumnList *listed, Arena *arena, Relation *relation,
         VEC_PUSH(arena, &key, column);
     }
     if (key.count) {
+        relation->key_is_claimed |= !columns_are_unique(&key);
         relation->primary_key = key;
         VEC_PUSH(arena, &relation->unique_keys, key);
     }

@@ -1,155 +1,5 @@
 #include "semantic/compile_internal.h"
 
-typedef VEC(Scan *) Scans;
-
-static void add_key(Compiler *compiler, Dimension dimension, bool is_shown)
-{
-    const Column *column = dimension.column;
-    const char *name = column ? column->name : unit_name(dimension.grain);
-    bool is_vague = column && text_in_words(name, "name id");
-    VEC_EACH (other, compiler->request.by)
-        is_vague |= column && other.column && other.column != column &&
-                    text_equal(other.column->name, name);
-    if (is_vague)
-        name = WRITE(compiler, "%s_%s", column->relation->name, name);
-    if (column && dimension.grain)
-        name = WRITE(compiler, "%s_%s", name, unit_name(dimension.grain));
-    VEC_PUSH(compiler->arena, &compiler->keys,
-             (Key){dimension, compiler_name(compiler, name), is_shown});
-}
-
-/* Two customers may share a name, and are two rows all the same. */
-static void choose_keys(Compiler *compiler)
-{
-    VEC_EACH (dimension, compiler->request.by) {
-        compiler->grain = dimension.column ? compiler->grain : dimension.grain;
-        add_key(compiler, dimension, true);
-    }
-    VEC_EACH (dimension, compiler->request.by) {
-        Column *name = dimension.column;
-        if (!name || !column_names_its_row(compiler->arena, name) ||
-            columns_are_unique(&(ColumnList){&name, 1, 1}) ||
-            !columns_are_readable(&name->relation->primary_key))
-            continue;
-        VEC_EACH (column, name->relation->primary_key)
-            add_key(compiler, (Dimension){column, dimension.via, UNIT_NONE}, false);
-    }
-}
-
-/* Measures come from the definitions, so two that are the same are copies of one. */
-static bool is_same_measure(const Measure *a, const Measure *b)
-{
-    return a->call.text == b->call.text && a->months_back == b->months_back &&
-           a->days_back == b->days_back && a->window == b->window &&
-           a->span.count == b->span.count && a->span.unit == b->span.unit &&
-           a->fixed.start == b->fixed.start && a->fixed.end == b->fixed.end;
-}
-
-static bool needs_window(const Compiler *compiler, const Measure *measure)
-{
-    return compiler->grain && measure_is_shifted(measure);
-}
-
-static Part *find_part(const Compiler *compiler, const Measure *measure)
-{
-    VEC_EACH (part, compiler->parts)
-        if (is_same_measure(part->measure, measure))
-            return part;
-    return NULL;
-}
-
-static bool can_share(const Compiler *compiler, const Measure *a, const Measure *b)
-{
-    return a->base == b->base && !needs_window(compiler, a) && !needs_window(compiler, b) &&
-           (!compiler->grain || a->time == b->time);
-}
-
-static void add_part(Compiler *compiler, Scans *scans, const Measure *measure)
-{
-    Part *part = ARENA_NEW(compiler->arena, Part);
-    *part = (Part){measure, compiler_name(compiler, measure->label), NULL};
-    VEC_EACH (scan, *scans)
-        part->scan =
-            can_share(compiler, scan->parts.items[0]->measure, measure) ? scan : part->scan;
-    if (!part->scan) {
-        part->scan = ARENA_NEW(compiler->arena, Scan);
-        part->scan->base = measure->base;
-        part->scan->name = compiler_cte_name(
-            compiler, needs_window(compiler, measure) ? measure->label : measure->base->name,
-            "totals");
-        VEC_PUSH(compiler->arena, scans, part->scan);
-    }
-    VEC_PUSH(compiler->arena, &part->scan->parts, part);
-    VEC_PUSH(compiler->arena, &compiler->parts, part);
-}
-
-static void check_time(Compiler *compiler, const Metric *metric, const Measure *measure)
-{
-    Period period = compiler->request.period;
-    if (!measure->time && (compiler->grain || period.start || period.end || measure->fixed.end))
-        compiler_refuse(compiler, ERROR_METRIC,
-                        "Give it a \"time\" in the semantic model: the column that dates its rows.",
-                        "metric \"%s\" has no time, so it cannot be had for a period",
-                        metric->name);
-    else if (measure_is_shifted(measure) && !measure->window && !compiler->grain && !period.start)
-        compiler_refuse(compiler, ERROR_METRIC, "Give a period or a grain.",
-                        "metric \"%s\" looks back from a period, and there is none", metric->name);
-}
-
-static Scans plan_scans(Compiler *compiler)
-{
-    Scans scans = {0};
-    VEC_EACH (metric, compiler->request.metrics) {
-        for (size_t i = 0; i < metric->formula->measures.count; i++) {
-            const Measure *measure = &metric->formula->measures.items[i];
-            check_time(compiler, metric, measure);
-            if (!find_part(compiler, measure))
-                add_part(compiler, &scans, measure);
-        }
-    }
-    return scans;
-}
-
-/* The whole periods in which any of the request's measures has rows; today's, if none has. */
-static Period span_of_data(Compiler *compiler)
-{
-    Period span = {0};
-    VEC_EACH (part, compiler->parts) {
-        Period held = stored_extent(compiler, part->measure->time);
-        if (held.start)
-            span = (Period){span.start ? MIN(span.start, held.start) : held.start,
-                            MAX(span.end, held.end)};
-    }
-    const Calendar *calendar = &compiler->calendar;
-    return (Period){
-        day_floor(span.start ? span.start : calendar->today, compiler->grain, calendar),
-        period_around(span.end ? span.end - 1 : calendar->today, compiler->grain, calendar).end};
-}
-
-/* What looks back needs both ends of its period. It stops at today, or half a month would be set
- * against a whole one. */
-static void settle_period(Compiler *compiler, StringList *remarks)
-{
-    Period *period = &compiler->request.period;
-    bool looks_back = false;
-    VEC_EACH (part, compiler->parts)
-        looks_back |= measure_is_shifted(part->measure);
-    if (!looks_back || compiler->failed)
-        return;
-    if (compiler->grain && !(period->start && period->end)) {
-        Period held = span_of_data(compiler);
-        period->start = period->start ? period->start
-                                      : MIN(held.start, period->end ? period->end - 1 : held.start);
-        period->end = period->end ? period->end : MAX(held.end, period->start + 1);
-    }
-    Day tomorrow = compiler->calendar.today + 1;
-    if (period->start && period->start < tomorrow && (!period->end || period->end > tomorrow)) {
-        period->end = tomorrow;
-        VEC_PUSH(compiler->arena, remarks,
-                 "The period stops at today, and so does any earlier one that it is set against.");
-    }
-}
-
 /* A query whose metrics are yet to be added. */
 typedef struct {
     StringList keys;   /* an expression for each of the compiler's */
@@ -288,13 +138,14 @@ static const char *having(Compiler *compiler, const Source *source)
 }
 
 /* Unless asked otherwise, a series is in order of time, and anything else from the largest. */
-static const char *order_by(Compiler *compiler, const StringList *names)
+static const char *order_by(Compiler *compiler)
 {
+    const StringList *names = &compiler->names;
     MetricRequest request = compiler->request;
     bool is_series = false;
     VEC_EACH (dimension, request.by)
         is_series |= dimension.grain || type_is_dated(dimension.column->type.kind);
-    if (!request.by.count || request.is_unordered)
+    if (!request.by.count || !names->count || request.is_unordered)
         return "";
     StringList terms = {0};
     if (!request.order.count && (!is_series || request.limit))
@@ -314,22 +165,20 @@ static const char *order_by(Compiler *compiler, const StringList *names)
 static const char *final_select(Compiler *compiler, const Source *source)
 {
     StringList items = {0};
+    /* From here on, the only names are those of the result's columns, in order. */
     compiler->names = (StringList){0};
-    StringList names = {0};
-    for (size_t i = 0; i < compiler->request.by.count; i++) {
-        VEC_PUSH(compiler->arena, &names, compiler->keys.items[i].name);
-        VEC_PUSH(compiler->arena, &compiler->names, names.items[i]);
-        VEC_PUSH(compiler->arena, &items, named(compiler, source->keys.items[i], names.items[i]));
+    for (size_t i = 0; i < MIN(compiler->request.by.count, source->keys.count); i++) {
+        VEC_PUSH(compiler->arena, &compiler->names, compiler->keys.items[i].name);
+        VEC_PUSH(compiler->arena, &items,
+                 named(compiler, source->keys.items[i], compiler->keys.items[i].name));
     }
-    VEC_EACH (metric, compiler->request.metrics) {
-        VEC_PUSH(compiler->arena, &names, compiler_name(compiler, metric->name));
-        VEC_PUSH(
-            compiler->arena, &items,
-            named(compiler, metric_value(compiler, source, metric), names.items[names.count - 1]));
-    }
+    VEC_EACH (metric, compiler->request.metrics)
+        VEC_PUSH(compiler->arena, &items,
+                 named(compiler, metric_value(compiler, source, metric),
+                       compiler_name(compiler, metric->name)));
     return WRITE(compiler, "SELECT %s %s%s%s%s", text_join(compiler->arena, &items, ", "),
                  source->rows, group_by(compiler, source), having(compiler, source),
-                 order_by(compiler, &names));
+                 order_by(compiler));
 }
 
 static void remark_on_ranking(const Compiler *compiler, StringList *remarks)
@@ -358,9 +207,7 @@ bool metrics_compile(Compiled *out, const CompileSetting *setting, const MetricR
                          .request = *request,
                          .error = error};
     *out = (Compiled){0};
-    choose_keys(&compiler);
-    Scans scans = plan_scans(&compiler);
-    settle_period(&compiler, &out->remarks);
+    Scans scans = compiler_plan(&compiler, &out->remarks);
     if (compiler.failed || scans.count == 0)
         return false;
     bool is_direct = scans.count == 1 && !needs_window(&compiler, compiler.parts.items[0]->measure);

@@ -50,6 +50,8 @@ typedef struct Scan {
     const char *name;
 } Scan;
 
+typedef VEC(Scan *) Scans;
+
 #define WRITE(compiler, ...) arena_printf((compiler)->arena, __VA_ARGS__)
 #define PHRASE(compiler, phrase, ...) \
     text_fill((compiler)->arena, (compiler)->phrases->phrase, TEXTS(__VA_ARGS__))
@@ -70,6 +72,11 @@ const char *compiler_table(const Compiler *compiler, const Relation *table);
 
 /* The sum of a measure's values for parts of its rows, of the same type as they. */
 const char *compiler_total(const Compiler *compiler, const Measure *measure, const char *values);
+
+/* plan.c */
+Scans compiler_plan(Compiler *compiler, StringList *remarks);
+bool is_same_measure(const Measure *a, const Measure *b);
+bool needs_window(const Compiler *compiler, const Measure *measure);
 
 /* scan.c */
 const char *scan_key(Compiler *compiler, Scan *scan, const Key *key);
@@ -96,6 +103,7 @@ const char *stored_period_start(Compiler *compiler, const Column *column, const 
 void stored_add_bounds(StringList *conditions, Compiler *compiler, const Column *column,
                        const char *name, Period period);
 const char *stored_number(Compiler *compiler, const Column *column, const char *name);
+const char *stored_for_use(Compiler *compiler, SnippetColumn use, const char *name);
 /* The days that the column holds; all zeroes if it holds none. */
 Period stored_extent(Compiler *compiler, const Column *column);
 const char *date_literal(const Compiler *compiler, Day day);

@@ -118,6 +118,8 @@ static const Formula *read_calculation(Binder *binder, const Metric *metric)
     SqlQuery *query =
         sql_parse_translated(arena, binder->binding->dialect,
                              arena_printf(arena, "SELECT %s", metric->calculation), binder->error);
+    if (!query && binder->error->code == ERROR_FUNCTION)
+        return NULL;
     if (!query || query->kind != QUERY_SELECT || query->items.count != 1 ||
         query->items.items[0]->alias.text) {
         const char *reason = query ? ""
@@ -137,7 +139,7 @@ static const Formula *read_calculation(Binder *binder, const Metric *metric)
         metric->offset)
         return derive(&derivation, query);
     error_set(binder->error, ERROR_METRIC,
-              "its calculation has no aggregate, such as SUM or COUNT");
+              "its calculation has no aggregate, such as SUM or COUNT, and names no other metric");
     return NULL;
 }
 

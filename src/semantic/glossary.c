@@ -11,10 +11,10 @@ enum { MOST_COVERS = 4096 };
 
 /* In the letters of TermKind. "The" may not come before a period: "the last month" may be 30 days.
  */
-#define SUBJECT "E?T?[VJP]*T?M(AE?T?M)*"
+#define SUBJECT "E?T?Q?(V[ND]?|[JP])*T?M(AE?T?M)*"
 #define NARROWING "(I?P|[IF]E?(DV|V[ND]?))"
 #define GROUPING "B[DG](AB?[DG])*"
-static const char GRAMMAR[] = "^([LSHU]?" SUBJECT "X?(" NARROWING "|" GROUPING ")*"
+static const char GRAMMAR[] = "^([LSHU]?" SUBJECT "(X|YV)?(" NARROWING "|" GROUPING ")*"
                               "|[LS]?E?[KO]9[DG]" NARROWING "*BE?T?V*M" NARROWING "*"
                               "|WE?T?V*M" NARROWING "*[RZC]" NARROWING "*)$";
 
@@ -149,8 +149,42 @@ static bool add_term(const Builder *builder, size_t at)
 static bool may_ask_for_rows(const Parser *parser)
 {
     bool is_summed_up =
-        strpbrk(parser->kinds, "BJT") && !text_equal(parser->cover[0]->phrase, "list");
+        strpbrk(parser->kinds, "BJTQ") && !text_equal(parser->cover[0]->phrase, "list");
     return (has(parser, TERM_SHOWING) || has(parser, TERM_ASKING)) && !is_summed_up;
+}
+
+/* "Churned accounts in May" may be those that churned then, if the table says when they did. */
+static bool has_date_of_its_own(Arena *arena, const Filter *filter, const Measure *measure)
+{
+    StringList said = terms_of(arena, filter->values.items[0]);
+    VEC_EACH (column, filter->dimension.column->relation->columns) {
+        StringList named = terms_of(arena, column->name);
+        VEC_EACH (term, named)
+            VEC_EACH (word, said)
+                if (column != measure->time && MIN(strlen(term), strlen(word)) > 3 &&
+                    (g_str_has_prefix(term, word) || g_str_has_prefix(word, term)) &&
+                    (type_is_dated(column->type.kind) ||
+                     text_has_word(arena, column->name, "at on date time")))
+                    return true;
+    }
+    return false;
+}
+
+/* Whether it is sure what the period or grain is about. "How many customers do we have today?" is
+ * not about those who came today. */
+static bool suits_time(const Builder *builder, const Formula *formula)
+{
+    const Parser *parser = builder->parser;
+    if (!strpbrk(parser->kinds, "PGJ"))
+        return true;
+    VEC_EACH (measure, formula->measures) {
+        if (!measure.time)
+            return false;
+        VEC_EACH (filter, builder->request->filters)
+            if (has_date_of_its_own(builder->arena, &filter, &measure))
+                return false;
+    }
+    return !(strpbrk(parser->kinds, "XY") && !has(parser, TERM_HOW_MUCH));
 }
 
 /* Whether the words around the metric ask for what it is. */
@@ -159,10 +193,12 @@ static bool suits(const Builder *builder, const Term *term)
     const Parser *parser = builder->parser;
     const Formula *formula = term->metric->formula;
     bool is_count = formula_is_a_count(builder->arena, formula);
+    if (!suits_time(builder, formula))
+        return false;
     VEC_EACH (table, builder->reach)
         if (may_ask_for_rows(parser) && table_is_called(builder->arena, table, term->phrase))
             return false;
-    return !(has(parser, TERM_HOW_MANY) && !is_count) &&
+    return !(strpbrk(parser->kinds, "HQ") && !is_count) &&
            !(has(parser, TERM_HOW_MUCH) && is_count) &&
            !(has(parser, TERM_TOTAL) && !is_count && !formula->is_additive);
 }
@@ -191,7 +227,7 @@ static bool build(GlossaryReading *out, const Parser *parser, size_t length)
             VEC_PUSH(parser->arena, &request->metrics, metric);
     }
     Builder builder = {parser, parser->arena, request,
-                       request_reach(parser->arena, parser->model, request)};
+                       request_surroundings(parser->arena, parser->model, request)};
     for (size_t i = 0; i < length; i++)
         if (!add_term(&builder, i))
             return false;

@@ -15,19 +15,22 @@ static const struct {
     {TERM_SHOWING, "|show|show me|give me|list|get|please show|please show me|"},
     {TERM_HOW_MANY, "|how many|"},
     {TERM_HOW_MUCH, "|how much|how much was|how much is|"},
+    {TERM_NUMBER_OF, "|number of|count of|"},
+    {TERM_ARE, "|are|were|"},
     {TERM_THE, "|the|our|"},
     {TERM_TOTAL, "|total|overall|"},
     {TERM_AND, "|and|,|, and|"},
-    {TERM_BY, "|by|for each|broken down by|split by|grouped by|"},
-    {TERM_IN, "|in|for|during|"},
+    {TERM_BY, "|by|for each|each|broken down by|split by|grouped by|"},
+    {TERM_IN, "|in|for|during|on|"},
     {TERM_FROM, "|from|via|through|"},
-    {TERM_HAD, "|did we have|do we have|were there|are there|was there|"},
+    {TERM_HAD, "|did we have|did we make|do we have|were there|are there|was there|"},
     {TERM_TOP, "|top|"},
     {TERM_BOTTOM, "|bottom|"},
     {TERM_WHY, "|why is|why was|why are|why were|why did|why has|why have|"},
-    {TERM_ROSE, "|up|rise|risen|grow|grown|increase|increased|higher|go up|gone up|jump|jumped|"},
-    {TERM_FELL,
-     "|down|fall|fallen|drop|dropped|decrease|decreased|decline|declined|lower|go down|gone down|"},
+    {TERM_ROSE,
+     "|up|rise|risen|grow|grown|increase|increased|high|higher|go up|gone up|jump|jumped|"},
+    {TERM_FELL, "|down|fall|fallen|drop|dropped|decrease|decreased|decline|declined|low|lower|go "
+                "down|gone down|"},
     {TERM_CHANGED, "|change|changed|different|"},
 };
 
@@ -91,7 +94,18 @@ static void add_common_words(Terms *terms, Arena *arena, Term term, const Calend
     }
 }
 
-static void add_data_names(Terms *terms, Arena *arena, Term term, const ColumnList *columns)
+/* "Us" is a country, and "no" is Norway, only in capitals. */
+static bool may_be_a_value(Arena *arena, const char *phrase, const char *question)
+{
+    if (!terms_is_filler(phrase) &&
+        !text_in_words(phrase, "am go he hi if so up yes y n true false none other"))
+        return true;
+    return strlen(phrase) > 1 && strpbrk(question, G_CSET_a_2_z) &&
+           terms_contain(question, arena_adopt(arena, g_ascii_strup(phrase, -1)));
+}
+
+static void add_data_names(Terms *terms, Arena *arena, Term term, const ColumnList *columns,
+                           const char *question)
 {
     g_autoptr(Arena) scratch = arena_new();
     bool is_dimension = false;
@@ -104,7 +118,7 @@ static void add_data_names(Terms *terms, Arena *arena, Term term, const ColumnLi
     }
     if (is_dimension)
         add(terms, arena, term, TERM_DIMENSION);
-    if (is_value)
+    if (is_value && may_be_a_value(arena, term.phrase, question))
         add(terms, arena, term, TERM_VALUE);
     if (is_table)
         add(terms, arena, term, TERM_TABLE);
@@ -155,7 +169,7 @@ Terms glossary_terms(Arena *arena, const SemanticModel *model, const Calendar *c
     ColumnList columns = columns_in_reach(arena, model, &terms);
     VEC_EACH (term, stretches) {
         add_common_words(&terms, arena, term, calendar);
-        add_data_names(&terms, arena, term, &columns);
+        add_data_names(&terms, arena, term, &columns, question);
     }
     return terms;
 }

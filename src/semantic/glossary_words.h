@@ -17,6 +17,7 @@ typedef enum {
     TERM_SHOWING = 'S', /* show me */
     TERM_HOW_MANY = 'H',
     TERM_HOW_MUCH = 'U',
+    TERM_NUMBER_OF = 'Q',
     TERM_THE = 'E',
     TERM_TOTAL = 'T',
     TERM_AND = 'A',
@@ -24,6 +25,7 @@ typedef enum {
     TERM_IN = 'I',   /* before a period or a value */
     TERM_FROM = 'F', /* before a value only */
     TERM_HAD = 'X',  /* did we have */
+    TERM_ARE = 'Y',
     TERM_TOP = 'K',
     TERM_BOTTOM = 'O',
     TERM_WHY = 'W',

@@ -15,7 +15,9 @@ static bool same_columns(const ColumnList *a, const ColumnList *b)
 bool joins_are_same(const Join *a, const Join *b)
 {
     return a == b || (a->to_columns.count && same_columns(&a->from_columns, &b->from_columns) &&
-                      same_columns(&a->to_columns, &b->to_columns));
+                      same_columns(&a->to_columns, &b->to_columns) &&
+                      (!a->to_conditions.count || !b->to_conditions.count ||
+                       text_equal(a->on.text, b->on.text)));
 }
 
 static bool is_among(const JoinPath *joins, const Join *join)
@@ -26,23 +28,34 @@ static bool is_among(const JoinPath *joins, const Join *join)
     return false;
 }
 
-/* Returns whether the condition is nothing but equalities between the two tables' columns. */
-static bool pair_columns(Join *join, Arena *arena, SqlExpr *condition)
+static bool needs_proof(const ColumnList *key)
 {
+    return !columns_are_unique(key) || key->items[0]->relation->key_is_claimed;
+}
+
+/* Returns whether the data can show the join to be to-one: every term either sets two columns
+ * equal, or reads one table alone. */
+static bool sort_terms(Join *join, const SqlBinding *binding, const SqlQuery *select)
+{
+    Arena *arena = binding->arena;
     SqlExprList terms = {0};
-    sql_add_conjuncts(arena, &terms, condition);
+    bool is_provable = true;
+    sql_add_conjuncts(arena, &terms, select->where);
     VEC_EACH (term, terms) {
-        const SqlField *left = sql_is_op(term, OP_EQUAL) ? term->args.items[0]->field : NULL;
-        const SqlField *right = left ? term->args.items[1]->field : NULL;
-        if (!right || !left->column || !right->column || left->source == right->source)
-            continue;
-        bool is_forward = left->column->relation == join->from;
-        VEC_PUSH(arena, &join->from_columns,
-                 join->from->columns.items[(is_forward ? left : right)->column->index]);
-        VEC_PUSH(arena, &join->to_columns,
-                 join->to->columns.items[(is_forward ? right : left)->column->index]);
+        Snippet snippet = snippet_of(binding, select, term, USE_AS_IS);
+        RelationList read = {0};
+        snippet_add_tables(arena, &read, &snippet);
+        if (read.count == 2 && text_equal(snippet.text, SLOT "1 = " SLOT "2")) {
+            bool is_forward = read.items[0] == join->from;
+            VEC_PUSH(arena, &join->from_columns, snippet.columns.items[!is_forward].column);
+            VEC_PUSH(arena, &join->to_columns, snippet.columns.items[is_forward].column);
+        } else if (read.count == 1 && read.items[0] == join->to) {
+            VEC_PUSH(arena, &join->to_conditions, snippet);
+        } else {
+            is_provable &= read.count < 2;
+        }
     }
-    return join->to_columns.count == terms.count;
+    return is_provable && join->to_columns.count;
 }
 
 /* Whether each side, the left and then the right, is said to be the "one". */
@@ -72,21 +85,22 @@ bool joins_declare_condition(SemanticModel *model, SqlBinding *binding, const Jo
     if (tables.count != 2)
         return true;
     Join ways[2];
-    bool is_plain = true;
+    bool is_provable = true;
+    bool has_key[2];
     for (size_t to = 0; to < 2; to++) {
         ways[to] = (Join){.from = tables.items[!to],
                           .to = tables.items[to],
-                          .on = snippet_of(binding, select, select->where, false),
+                          .on = snippet_of(binding, select, select->where, USE_AS_IS),
                           .notes = notes};
-        is_plain = pair_columns(&ways[to], arena, select->where);
-        ways[to].needs_proof = !columns_are_unique(&ways[to].to_columns);
+        is_provable = sort_terms(&ways[to], binding, select);
+        has_key[to] = columns_are_unique(&ways[to].to_columns);
     }
-    /* With no key and no word on it, either way may be right, and the data will say. */
-    bool is_open = !notes->cardinality && ways[0].needs_proof && ways[1].needs_proof && is_plain;
     for (size_t to = 0; to < 2; to++) {
-        if (notes->cardinality ? !is_one[to] : !is_open && ways[to].needs_proof)
+        /* With no key and no word on it, a way may still be right, and the data will say. */
+        bool is_open = is_provable && (!has_key[!to] || ways[to].to_conditions.count);
+        if (!(notes->cardinality ? is_one[to] : has_key[to] || is_open))
             continue;
-        ways[to].needs_proof &= is_plain;
+        ways[to].needs_proof = is_provable && needs_proof(&ways[to].to_columns);
         VEC_PUSH(arena, &model->declared_joins,
                  memcpy(ARENA_NEW(arena, Join), &ways[to], sizeof(Join)));
     }
@@ -112,11 +126,12 @@ static const Join *join_of_key(Arena *arena, Relation *from, const ForeignKey *k
 {
     Join *join = ARENA_NEW(arena, Join);
     *join = (Join){from, key->target, key->columns, key->target_columns,
-                   .needs_proof = !columns_are_unique(&key->target_columns)};
+                   .needs_proof = needs_proof(&key->target_columns)};
     StringList terms = {0};
     for (size_t i = 0; i < key->columns.count; i++) {
-        VEC_PUSH(arena, &join->on.columns, (SnippetColumn){key->columns.items[i], false});
-        VEC_PUSH(arena, &join->on.columns, (SnippetColumn){key->target_columns.items[i], false});
+        VEC_PUSH(arena, &join->on.columns, (SnippetColumn){key->columns.items[i], USE_AS_IS});
+        VEC_PUSH(arena, &join->on.columns,
+                 (SnippetColumn){key->target_columns.items[i], USE_AS_IS});
         VEC_PUSH(arena, &terms,
                  arena_printf(arena, SLOT "%zu = " SLOT "%zu", 2 * i + 1, 2 * i + 2));
     }

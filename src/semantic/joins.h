@@ -9,6 +9,7 @@ typedef struct Join {
     Relation *from, *to;
     ColumnList from_columns, to_columns; /* those that it sets equal */
     Snippet on;
+    Snippets to_conditions; /* the terms of `on` that read only `to` */
     bool needs_proof;       /* no key shows that a row of `from` meets at most one of `to` */
     const JoinNotes *notes; /* NULL for a foreign key that the model does not repeat */
 } Join;

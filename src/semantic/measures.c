@@ -56,7 +56,7 @@ static bool bind_time(Reader *reader, const Metric *metric, RelationList tables)
         snippet_bind(&tables, reader->binding, metric->time, NULL, reader->error);
     if (!select)
         return blame_file(yaml_get(metric->node, "time"), metric, reader->error);
-    Snippet time = snippet_of(reader->binding, select, select->items.items[0]->expr, false);
+    Snippet time = snippet_of(reader->binding, select, select->items.items[0]->expr, USE_AS_IS);
     if (!text_equal(time.text, SLOT "1"))
         return error_set(reader->error, ERROR_METRIC, "its \"time\" is not just a column");
     reader->time = time.columns.items[0].column;
@@ -75,13 +75,13 @@ static Measure measure_of(const Reader *reader, SqlExpr *call)
     sql_add_conjuncts(reader->arena, &conditions, g_steal_pointer(&call->call->filter));
     VEC_EACH (condition, conditions)
         VEC_PUSH(reader->arena, &measure.conditions,
-                 snippet_of(reader->binding, reader->select, condition, false));
-    measure.call = snippet_of(reader->binding, reader->select, call, false);
+                 snippet_of(reader->binding, reader->select, condition, USE_AS_IS));
+    measure.call = snippet_of(reader->binding, reader->select, call, USE_AS_IS);
     if (call->call->star)
         measure.argument.text = "*";
     else if (call->args.count == 1 && !call->call->order_by.count)
         measure.argument = snippet_of(reader->binding, reader->select, call->args.items[0],
-                                      sql_is_call(call, "sum avg total"));
+                                      snippet_use_of_operand(call, 0, USE_AS_IS));
     return measure;
 }
 
@@ -96,6 +96,11 @@ static SqlWalk take_measure(SqlExpr *expr, void *payload)
     }
     if (!expr->call || !expr->call->aggregates)
         return WALK_CONTINUE;
+    if (sql_is_call(expr, "sum avg total") && expr->args.count == 1 &&
+        type_is_dated(expr->args.items[0]->type.kind)) {
+        error_set(reader->error, ERROR_METRIC, "it adds up dates");
+        return WALK_STOP;
+    }
     VEC_PUSH(reader->arena, &reader->measures, measure_of(reader, expr));
     *expr = snippet_slot(reader->arena, reader->measures.count);
     return WALK_PRUNE;

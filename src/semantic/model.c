@@ -141,7 +141,7 @@ bool semantic_read(SemanticModel *model, Arena *arena, const YamlNode *file, Err
 
 bool status_is_trusted(const char *status)
 {
-    return !status || !text_in_words(status, "inferred missing conflicting draft deprecated");
+    return !status || text_in_words(status, "trusted confirmed active approved certified verified");
 }
 
 Calendar semantic_calendar(const SemanticModel *model, GDateTime *now)

@@ -14,7 +14,7 @@ const char *name_fold(Arena *arena, const char *name)
     for (const char *at = text; *at; at++) {
         bool parts = *at == '_' || g_ascii_isspace(*at);
         if (!parts || (out > text && out[-1] != ' '))
-            *out++ = parts ? ' ' : g_ascii_tolower(*at);
+            *out++ = g_ascii_tolower((char)(parts ? ' ' : *at));
     }
     *out = '\0';
     return g_strchomp(text);
@@ -99,6 +99,21 @@ RelationList request_reach(Arena *arena, const SemanticModel *model, const Metri
         }
     }
     return common;
+}
+
+RelationList request_surroundings(Arena *arena, const SemanticModel *model,
+                                  const MetricRequest *request)
+{
+    RelationList all = {0};
+    VEC_EACH (metric, request->metrics) {
+        VEC_EACH (measure, metric->formula->measures) {
+            RelationList reached = joins_reach(arena, model, measure.base);
+            VEC_EACH (table, reached)
+                if (!relations_include(&all, table))
+                    VEC_PUSH(arena, &all, table);
+        }
+    }
+    return all;
 }
 
 ColumnList columns_called(Arena *arena, const RelationList *tables, const char *phrase)

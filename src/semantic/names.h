@@ -20,7 +20,12 @@ bool column_is_called(Arena *arena, const Column *column, const char *phrase);
 /* The tables that every one of the request's metrics can be broken down by. */
 RelationList request_reach(Arena *arena, const SemanticModel *model, const MetricRequest *request);
 
-/* The readable columns of those tables that go by the folded `phrase`. */
+/* The tables that any of them can be. A name is ambiguous among these, not only among the former.
+ */
+RelationList request_surroundings(Arena *arena, const SemanticModel *model,
+                                  const MetricRequest *request);
+
+/* The readable columns of `tables` that go by the folded `phrase`. */
 ColumnList columns_called(Arena *arena, const RelationList *tables, const char *phrase);
 
 /* Whether the definition of one of the request's metrics has a condition on the column. */

@@ -241,12 +241,11 @@ static bool read_range(Period *out, const char *words, const Calendar *calendar)
                                               text_or(after(words, "from "), words), 0, 0);
     Period first;
     Period last;
-    if (g_strv_length(ends) != 2 || !read_single(&last, ends[1], calendar))
+    if (!ends[0] || !ends[1] || ends[2] || !read_single(&last, ends[1], calendar))
         return false;
-    /* In "march to may 2025", the year is said once. */
-    if (!read_part_of_year(&first, ends[0], period_around(last.start, UNIT_YEAR, calendar),
-                           calendar) &&
-        !read_single(&first, ends[0], calendar))
+    /* In "november to february 2025", the first is the last November before that. */
+    Calendar then = {last.start, calendar->week_start};
+    if (!period_read_exact(&first, ends[0], calendar) && !read_single(&first, ends[0], &then))
         return false;
     *out = (Period){first.start, last.end};
     return first.start < last.end;
@@ -255,14 +254,16 @@ static bool read_range(Period *out, const char *words, const Calendar *calendar)
 bool period_read(Period *out, const char *words, const Calendar *calendar)
 {
     const char *length = text_or(after(words, "last "), after(words, "past "));
+    const char *since = after(words, "since ");
+    const char *before = after(words, "before ");
     Span span;
     Period bound;
     if (length && span_read(&span, length)) {
         Day end = day_floor(calendar->today, span.unit, calendar);
         *out = (Period){day_add(end, -span.count, span.unit), end};
-    } else if (after(words, "since ") && read_single(&bound, after(words, "since "), calendar)) {
+    } else if (since && read_single(&bound, since, calendar)) {
         *out = (Period){bound.start, 0};
-    } else if (after(words, "before ") && read_single(&bound, after(words, "before "), calendar)) {
+    } else if (before && read_single(&bound, before, calendar)) {
         *out = (Period){0, bound.start};
     } else {
         return read_single(out, words, calendar) || read_range(out, words, calendar);

@@ -199,13 +199,16 @@ static bool read_filter(const Reader *reader, const char *text)
     while (!text_equal_folded(parts[2], TESTS[test].spelling))
         test++;
     Filter filter = {.test = TESTS[test].test, .negated = TESTS[test].negated};
+    if (filter.test == OP_IN && text_equal_folded(parts[3], "null"))
+        filter.test = OP_IS_NULL;
     VEC_EACH (metric, reader->request->metrics)
         filter.metric =
             metric_is_called(arena, metric, name_fold(arena, parts[1])) ? metric : filter.metric;
     if (!filter.metric && !read_column(&filter.dimension, reader, parts[1]))
         return false;
-    StringList values =
-        TESTS[test].takes_list ? entries_of(arena, TEXTS(parts[3])) : (StringList){0};
+    StringList values = TESTS[test].takes_list && filter.test == OP_IN
+                            ? entries_of(arena, TEXTS(parts[3]))
+                            : (StringList){0};
     if (!TESTS[test].takes_list && filter.test != OP_IS_NULL)
         VEC_PUSH(arena, &values, unquoted(arena, parts[3]));
     VEC_EACH (value, values)
@@ -286,7 +289,7 @@ bool request_read(MetricRequest *out, Arena *arena, const SemanticModel *model,
     if (!text_is_empty(words->grain) && !unit_named(words->grain))
         return error_set(error, ERROR_METRIC,
                          "the grain must be day, week, month, quarter or year");
-    reader.reach = request_reach(arena, model, out);
+    reader.reach = request_surroundings(arena, model, out);
     return (text_is_empty(words->grain) || read_dimension(&reader, words->grain)) &&
            read_each(&reader, entries_of(arena, &words->by), read_dimension) &&
            read_each(&reader, words->filters, read_filter) &&

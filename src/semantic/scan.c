@@ -12,17 +12,25 @@ static const char *fresh_alias(const Compiler *compiler, const Scan *scan, const
 
 static void prove_to_one(Compiler *compiler, const Scan *scan, const Join *join)
 {
+    Arena *arena = compiler->arena;
     StringList names = {0};
-    VEC_EACH (column, join->to_columns)
-        VEC_PUSH(compiler->arena, &names, compiler_quote(compiler, column->name));
-    const char *key = text_join(compiler->arena, &names, ", ");
-    if (compiler_ask(
-            compiler,
-            WRITE(compiler,
-                  "SELECT 1 FROM %s WHERE %s IS NOT NULL GROUP BY %s HAVING COUNT(*) > 1 LIMIT 1",
-                  compiler_table(compiler, join->to),
-                  text_join(compiler->arena, &names, " IS NOT NULL AND "), key))
-            ->rows.count)
+    StringList conditions = {0};
+    VEC_EACH (column, join->to_columns) {
+        VEC_PUSH(arena, &names, compiler_quote(compiler, column->name));
+        VEC_PUSH(arena, &conditions,
+                 WRITE(compiler, "%s IS NOT NULL", compiler_quote(compiler, column->name)));
+    }
+    VEC_EACH (condition, join->to_conditions) {
+        StringList columns = {0};
+        VEC_EACH (use, condition.columns)
+            VEC_PUSH(arena, &columns, compiler_quote(compiler, use.column->name));
+        VEC_PUSH(arena, &conditions, text_fill_marks(arena, condition.text, SLOT, &columns));
+    }
+    const char *key = text_join(arena, &names, ", ");
+    const char *repeats =
+        WRITE(compiler, "SELECT 1 FROM %s WHERE %s GROUP BY %s HAVING COUNT(*) > 1 LIMIT 1",
+              compiler_table(compiler, join->to), text_join(arena, &conditions, " AND "), key);
+    if (compiler_ask(compiler, repeats)->rows.count)
         compiler_refuse(
             compiler, ERROR_JOIN,
             "Use a metric that is defined on that table, or join on columns that are unique in it.",
@@ -91,8 +99,7 @@ const char *scan_snippet(Compiler *compiler, Scan *scan, const Measure *measure,
     StringList columns = {0};
     VEC_EACH (use, snippet->columns) {
         const char *name = column_for_measure(compiler, scan, measure, use.column);
-        VEC_PUSH(compiler->arena, &columns,
-                 use.as_number ? stored_number(compiler, use.column, name) : name);
+        VEC_PUSH(compiler->arena, &columns, stored_for_use(compiler, use, name));
     }
     return text_fill_marks(compiler->arena, snippet->text, SLOT, &columns);
 }
@@ -138,7 +145,8 @@ StringList scan_aggregates(StringList *common, Compiler *compiler, Scan *scan)
                  scan_conditions(
                      compiler, scan, part->measure,
                      measure_days(part->measure, compiler->request.period, &compiler->calendar)));
-    VEC_EACH (condition, each.items[0]) {
+    StringList first = each.count ? each.items[0] : (StringList){0};
+    VEC_EACH (condition, first) {
         bool is_shared = true;
         VEC_EACH (conditions, each)
             is_shared &= text_list_has(&conditions, condition);

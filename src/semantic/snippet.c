@@ -1,5 +1,6 @@
 #include "semantic/snippet.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
 #include "sql/printer.h"
 #include "sql/translate.h"
@@ -104,9 +105,10 @@ SqlQuery *snippet_bind(RelationList *tables, SqlBinding *binding, const char *it
                                from_list(binding, tables), loose->where ? " WHERE " : "",
                                loose->where ? sql_print_expr(arena, dialect, loose->where) : ""),
                   error);
-    if (query && sql_translate_date_arithmetic(arena, dialect, query))
-        return bind_text(binding, sql_print(arena, dialect, query, NULL), error);
-    return query;
+    bool changed = false;
+    if (!query || !sql_translate_date_arithmetic(&changed, arena, dialect, query, error))
+        return NULL;
+    return changed ? bind_text(binding, sql_print(arena, dialect, query, NULL), error) : query;
 }
 
 SqlExpr snippet_slot(Arena *arena, size_t number)
@@ -127,45 +129,76 @@ typedef struct {
 
 typedef struct {
     Cutter *cutter;
-    bool as_number;
+    const SqlExpr *parent; /* NULL at the top */
+    ColumnUse use;         /* of the parent, or at the top of the whole */
 } Place;
 
-static bool takes_numbers(const SqlExpr *expr)
+static ColumnUse use_in_comparison(const SqlExpr *comparison, size_t position)
+{
+    const SqlExpr *other = comparison->args.count > 1 && !sql_is_op(comparison, OP_LIKE)
+                               ? comparison->args.items[!position]
+                               : NULL;
+    if (other && (type_is_dated(other->type.kind) ||
+                  (other->kind == EXPR_STRING && calendar_starts_with_date(other->text))))
+        return USE_AS_TIME;
+    return other && other->kind == EXPR_NUMBER ? USE_AS_NUMBER : USE_AS_IS;
+}
+
+static bool reads_a_time(const SqlExpr *expr)
+{
+    VEC_EACH (operand, expr->args)
+        if (operand->kind == EXPR_STRING &&
+            text_in_words(operand->text, "unixepoch auto julianday"))
+            return false;
+    return sql_is_call(expr,
+                       "date datetime time strftime julianday extract date_part date_trunc") ||
+           (expr->kind == EXPR_CAST && type_is_dated(expr->type.kind));
+}
+
+ColumnUse snippet_use_of_operand(const SqlExpr *expr, size_t position, ColumnUse use)
 {
     if (sql_is_comparison(expr))
-        return expr->args.count > 1 && expr->args.items[1]->kind == EXPR_NUMBER;
-    return sql_is_call(expr, "sum avg total round abs") ||
-           (expr->kind == EXPR_OPERATOR && expr->op->meaning >= OP_ADD &&
-            expr->op->meaning <= OP_SIGN);
+        return use_in_comparison(expr, position);
+    if (reads_a_time(expr))
+        return USE_AS_TIME;
+    if (sql_is_call(expr, "min max greatest least"))
+        return use == USE_AS_IS ? USE_IN_ORDER : use;
+    if (sql_is_call(expr, "sum avg total round abs") ||
+        (expr->kind == EXPR_OPERATOR && expr->op->meaning >= OP_ADD &&
+         expr->op->meaning <= OP_SIGN))
+        return USE_AS_NUMBER;
+    return sql_passes_on(expr, position) ? use : USE_AS_IS;
 }
 
 static SqlWalk cut_column(SqlExpr *expr, void *payload)
 {
     const Place *place = payload;
     Cutter *cutter = place->cutter;
+    ColumnUse use = place->parent ? USE_AS_IS : place->use;
+    for (size_t i = 0; place->parent && i < place->parent->args.count; i++)
+        use = place->parent->args.items[i] == expr
+                  ? snippet_use_of_operand(place->parent, i, place->use)
+                  : use;
     const SqlSource *source = expr->field && expr->field->column ? expr->field->source : NULL;
     if (!source || source->index >= cutter->select->sources.count ||
         cutter->select->sources.items[source->index] != source) {
-        bool as_number =
-            takes_numbers(expr) || (place->as_number && sql_is_call(expr, "coalesce ifnull"));
-        sql_walk_children(expr, &(SqlVisitor){cut_column, NULL, &(Place){cutter, as_number}});
+        sql_walk_children(expr, &(SqlVisitor){cut_column, NULL, &(Place){cutter, expr, use}});
         return WALK_PRUNE;
     }
-    Column *column = source->relation->columns.items[expr->field->column->index];
-    bool is_text = column->type.kind == TYPE_TEXT || column->type.kind == TYPE_UNKNOWN;
     VEC_PUSH(cutter->arena, &cutter->snippet.columns,
-             (SnippetColumn){column, place->as_number && is_text});
+             (SnippetColumn){source->relation->columns.items[expr->field->column->index], use});
     VEC_PUSH(cutter->arena, &cutter->swaps, (Swap){expr, *expr});
     const char *lead = expr->lead;
     *expr = snippet_slot(cutter->arena, cutter->snippet.columns.count);
     expr->lead = lead;
+    expr->type = cutter->swaps.items[cutter->swaps.count - 1].was.type;
     return WALK_PRUNE;
 }
 
-Snippet snippet_of(const SqlBinding *binding, const SqlQuery *select, SqlExpr *expr, bool as_number)
+Snippet snippet_of(const SqlBinding *binding, const SqlQuery *select, SqlExpr *expr, ColumnUse use)
 {
     Cutter cutter = {.arena = binding->arena, .select = select};
-    sql_walk_expr(expr, &(SqlVisitor){cut_column, NULL, &(Place){&cutter, as_number}});
+    sql_walk_expr(expr, &(SqlVisitor){cut_column, NULL, &(Place){&cutter, NULL, use}});
     cutter.snippet.text = sql_print_expr(binding->arena, binding->dialect, expr);
     if (sql_is_op(expr, OP_OR) && !expr->parenthesized)
         cutter.snippet.text = arena_printf(binding->arena, "(%s)", cutter.snippet.text);

@@ -7,9 +7,12 @@
 /* A slot is this and a number, which reads as a name. */
 #define SLOT "querent_slot_"
 
+/* What a column is taken for, where it may be stored as something else. */
+typedef enum { USE_AS_IS, USE_AS_NUMBER, USE_AS_TIME, USE_IN_ORDER } ColumnUse;
+
 typedef struct {
     Column *column;
-    bool as_number; /* it is text, but is used as a number */
+    ColumnUse use;
 } SnippetColumn;
 
 typedef struct {
@@ -26,8 +29,10 @@ SqlQuery *snippet_bind(RelationList *tables, SqlBinding *binding, const char *it
                        const char *condition, Error *error);
 
 /* The snippet for an expression of that query, which is left as it was. */
-Snippet snippet_of(const SqlBinding *binding, const SqlQuery *select, SqlExpr *expr,
-                   bool as_number);
+Snippet snippet_of(const SqlBinding *binding, const SqlQuery *select, SqlExpr *expr, ColumnUse use);
+
+/* What the expression, itself used as `use`, takes its operand at that position for. */
+ColumnUse snippet_use_of_operand(const SqlExpr *expr, size_t position, ColumnUse use);
 
 /* The expression that stands for the slot of that number, from 1. */
 SqlExpr snippet_slot(Arena *arena, size_t number);

@@ -128,21 +128,39 @@ static Period extent_of(Compiler *compiler, const Column *column, const char *ti
     return first ? (Period){first, day_read(ends->rows.items[0][1].text) + 1} : (Period){0};
 }
 
+/* `phrase` says what to make of an instant, in local time. */
+static const char *read_time(Compiler *compiler, const Column *column, const char *name,
+                             const char *phrase)
+{
+    StoredForm form = form_of(compiler, column);
+    const char *time = PHRASE(compiler, read_time[form], name);
+    if (form < STORED_UTC_TIMESTAMP)
+        return time;
+    const char *shift = "";
+    if (!compiler->phrases->has_date_types && !is_in_utc(compiler)) {
+        Period days =
+            extent_of(compiler, column,
+                      PHRASE(compiler, read_time[form], compiler_quote(compiler, column->name)));
+        shift = WRITE(compiler, ", %s", zone_shift(compiler, time, days));
+    }
+    return text_fill(compiler->arena, phrase, TEXTS(time, shift));
+}
+
 const char *stored_day(Compiler *compiler, const Column *column, const char *name)
 {
     StoredForm form = form_of(compiler, column);
     if (has_date_type(compiler, column) && form <= STORED_TIMESTAMP)
         return form == STORED_DATE ? name : PHRASE(compiler, local_day, name);
-    const char *time = PHRASE(compiler, read_time[form], name);
-    if (form < STORED_UTC_TIMESTAMP)
-        return time;
-    if (compiler->phrases->has_date_types || is_in_utc(compiler))
-        return PHRASE(compiler, local_day, time, "");
-    Period days =
-        extent_of(compiler, column,
-                  PHRASE(compiler, read_time[form], compiler_quote(compiler, column->name)));
-    return PHRASE(compiler, local_day, time,
-                  WRITE(compiler, ", %s", zone_shift(compiler, time, days)));
+    return read_time(compiler, column, name, compiler->phrases->local_day);
+}
+
+static const char *stored_time(Compiler *compiler, const Column *column, const char *name)
+{
+    if (is_ready(compiler, column))
+        return name;
+    return form_of(compiler, column) == STORED_TIMESTAMP
+               ? WRITE(compiler, "CAST(NULLIF(%s, '') AS TIMESTAMP)", name)
+               : read_time(compiler, column, name, compiler->phrases->local_time);
 }
 
 Period stored_extent(Compiler *compiler, const Column *column)
@@ -219,4 +237,37 @@ const char *stored_number(Compiler *compiler, const Column *column, const char *
         if (held >> i & 1 || (i == 0 && currencies))
             name = WRITE(compiler, "REPLACE(%s, '%s', '')", name, marks[i]);
     return WRITE(compiler, "CAST(NULLIF(%s, '') AS NUMERIC)", name);
+}
+
+/* Text sorts as amounts or as dates if that is what it all is, and otherwise as text. */
+static const char *in_order(Compiler *compiler, const Column *column, const char *name)
+{
+    const char *(*const readers[])(Compiler *, const Column *, const char *) = {stored_number,
+                                                                                stored_time};
+    for (size_t i = 0; i < G_N_ELEMENTS(readers) && !compiler->failed; i++) {
+        const char *value = readers[i](compiler, column, name);
+        if (!compiler->failed || compiler->error->code != ERROR_METRIC)
+            return value;
+        compiler->failed = false;
+    }
+    return name;
+}
+
+const char *stored_for_use(Compiler *compiler, SnippetColumn use, const char *name)
+{
+    TypeKind kind = use.column->type.kind;
+    bool is_text = kind == TYPE_TEXT || kind == TYPE_UNKNOWN;
+    switch (use.use) {
+    case USE_AS_NUMBER: return is_text ? stored_number(compiler, use.column, name) : name;
+    case USE_AS_TIME:
+        return is_text || type_is_dated(kind) || type_is_number(kind)
+                   ? stored_time(compiler, use.column, name)
+                   : name;
+    case USE_IN_ORDER:
+        return is_text               ? in_order(compiler, use.column, name)
+               : type_is_dated(kind) ? stored_time(compiler, use.column, name)
+                                     : name;
+    case USE_AS_IS: break;
+    }
+    return name;
 }

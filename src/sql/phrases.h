@@ -30,8 +30,9 @@ typedef struct SqlPhrases {
     const char *date;    /* a literal, of YYYY-MM-DD */
     /* A stored value's day; or of an instant, the moment. */
     const char *read_time[STORED_FORMS];
-    /* A moment's day in the session's zone. Without date types, $2 is ", " and an offset, or "". */
-    const char *local_day;
+    /* A moment's day, and its time, in the session's zone. Without date types, $2 is ", " and an
+     * offset, or "". */
+    const char *local_day, *local_time;
     /* Of a day. Other weeks start $2 days after Monday, which is $3 days after Sunday. */
     const char *monday_start, *week_start;
     const char *month_start, *quarter_start, *year_start;

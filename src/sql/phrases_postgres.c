@@ -52,6 +52,7 @@ const SqlPhrases POSTGRES_PHRASES = {
             [STORED_SECONDS] = "TO_TIMESTAMP(CAST(" PRESENT " AS DOUBLE PRECISION))",
             [STORED_MILLISECONDS] = "TO_TIMESTAMP(CAST(" PRESENT " AS DOUBLE PRECISION) / 1000)",
         },
+    .local_time = "$1",
     .local_day = "CAST($1 AS DATE)",
     .monday_start = START_OF("week"),
     .week_start = "CAST(DATE_TRUNC('week', $1 - $2) AS DATE) + $2",

@@ -64,6 +64,7 @@ const SqlPhrases SQLITE_PHRASES = {
             [STORED_SECONDS] = "DATETIME($1, 'unixepoch')",
             [STORED_MILLISECONDS] = "DATETIME(NULLIF($1, '') / 1000, 'unixepoch')",
         },
+    .local_time = "DATETIME($1$2)",
     .local_day = "DATE($1$2)",
     .monday_start = MONDAY_START,
     .week_start = "DATE($1, '-6 days', 'weekday $3')",

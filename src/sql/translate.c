@@ -9,7 +9,9 @@
 typedef struct {
     Arena *arena;
     const SqlDialect *dialect;
+    bool is_foreign; /* the query is in another dialect's syntax */
     bool changed;
+    const SqlExpr *untranslated;
 } Translator;
 
 static const char *operand_text(const Translator *translator, const SqlExpr *expr)
@@ -46,7 +48,8 @@ static const char *pattern_of(StringList *operands, const Translator *translator
             VEC_PUSH(arena, operands, text);
     }
     if (expr->kind == EXPR_CAST)
-        return arena_printf(arena, "cast(%s as %s)", shown.items[0], expr->target->name.text);
+        return arena_printf(arena, "cast(%s as %s)", text_join(arena, &shown, ""),
+                            expr->target->name.text);
     if (expr->kind == EXPR_OPERATOR)
         return text_join(arena, &shown, arena_printf(arena, " %s ", expr->op->spelling));
     return arena_printf(arena, "%s(%s)", sql_last_name(&expr->path),
@@ -113,14 +116,41 @@ static bool is_sum_or_difference(const SqlExpr *expr)
     return sql_is_op(expr, OP_ADD) || sql_is_op(expr, OP_SUBTRACT);
 }
 
+/* A month after 31 January is in February; left to itself, the engine would run on into March. */
 static void move_by_modifier(Translator *translator, SqlExpr *sum, const char *amount)
 {
+    Arena *arena = translator->arena;
     const SqlExpr *moment = sum->args.items[0];
     bool is_date = (moment->type.kind == TYPE_DATE || sql_is_call(moment, "date current_date")) &&
-                   !text_has_word(translator->arena, amount, "hours minutes seconds");
-    replace(translator, sum,
-            arena_printf(translator->arena, "%s(%s, '%s')", is_date ? "DATE" : "DATETIME",
-                         operand_text(translator, moment), amount));
+                   !text_has_word(arena, amount, "hours minutes seconds");
+    const char *phrase = text_has_word(arena, amount, "months years")
+                             ? "$1($2, '$3', -(STRFTIME('%d', $2, '$3') * (STRFTIME('%d', $2, "
+                               "'$3') <> STRFTIME('%d', $2))) || ' days')"
+                             : "$1($2, '$3')";
+    replace(
+        translator, sum,
+        text_fill(arena, phrase,
+                  TEXTS(is_date ? "DATE" : "DATETIME", operand_text(translator, moment), amount)));
+}
+
+/* What an engine with intervals and exact types means by EXTRACT(EPOCH FROM a - b), and by x::int.
+ */
+static void translate_typed_forms(Translator *translator, SqlExpr *expr)
+{
+    Arena *arena = translator->arena;
+    const SqlExpr *last = expr->args.count ? expr->args.items[expr->args.count - 1] : NULL;
+    if (!last)
+        return;
+    if (sql_is_call(expr, "extract") && text_equal_folded(expr->args.items[0]->text, "epoch") &&
+        sql_is_op(last, OP_SUBTRACT))
+        replace(translator, expr,
+                arena_printf(arena, "ROUND((JULIANDAY(%s) - JULIANDAY(%s)) * 86400, 3)",
+                             operand_text(translator, last->args.items[0]),
+                             operand_text(translator, last->args.items[1])));
+    else if (expr->kind == EXPR_CAST && translator->is_foreign &&
+             text_in_words(expr->target->name.text, "int integer bigint smallint int2 int4 int8"))
+        replace(translator, expr,
+                arena_printf(arena, "CAST(ROUND(%s) AS INTEGER)", operand_text(translator, last)));
 }
 
 /* x - INTERVAL '90 days', for an engine without intervals. */
@@ -178,27 +208,57 @@ static SqlWalk translate(SqlExpr *expr, void *payload)
         if (!expr->path.items[i].quoted)
             expr->path.items[i].text =
                 arena_adopt(translator->arena, g_ascii_strdown(expr->path.items[i].text, -1));
-    (translator->dialect->phrases->has_date_types ? translate_modifiers
-                                                  : translate_interval)(translator, expr);
+    if (translator->dialect->phrases->has_date_types) {
+        translate_modifiers(translator, expr);
+    } else {
+        translate_interval(translator, expr);
+        translate_typed_forms(translator, expr);
+    }
     translate_by_table(translator, expr);
     return WALK_PRUNE;
+}
+
+/* Finds the smallest expression that is still in the other dialect's syntax. */
+static SqlWalk find_untranslated(SqlExpr *expr, void *payload)
+{
+    Translator *translator = payload;
+    if (!sql_walk_children(expr, &(SqlVisitor){find_untranslated, NULL, translator}))
+        return WALK_STOP;
+    const char *test =
+        arena_printf(translator->arena, "SELECT (%s)", operand_text(translator, expr));
+    translator->untranslated =
+        expr->args.count && !sql_parse(translator->arena, translator->dialect, test, &(Error){0})
+            ? expr
+            : NULL;
+    return translator->untranslated ? WALK_STOP : WALK_PRUNE;
+}
+
+static bool refuse(const Translator *translator, Error *error)
+{
+    return error_set(
+        error, ERROR_FUNCTION, "%s has no translation for %s",
+        text_excerpt(translator->arena, operand_text(translator, translator->untranslated), 80),
+        translator->dialect->title);
 }
 
 SqlQuery *sql_parse_translated(Arena *arena, const SqlDialect *dialect, const char *source,
                                Error *error)
 {
     SqlQuery *query = sql_parse(arena, dialect, source, error);
-    bool is_native = query;
+    Translator translator = {arena, dialect, .is_foreign = !query};
     for (const SqlDialect *const *other = SQL_DIALECTS; !query && *other; other++)
         query = sql_parse(arena, *other, source, &(Error){0});
     if (!query)
         return NULL;
-    Translator translator = {arena, dialect, false};
     sql_walk_query(query, &(SqlVisitor){translate, NULL, &translator});
-    if (is_native && !translator.changed)
-        return query;
-    /* Any syntax of the other dialect that is left fails here. */
-    return sql_parse(arena, dialect, sql_print(arena, dialect, query, NULL), error);
+    if (translator.is_foreign &&
+        !sql_walk_query(query, &(SqlVisitor){find_untranslated, NULL, &translator})) {
+        refuse(&translator, error);
+        return NULL;
+    }
+    return translator.is_foreign || translator.changed
+               ? sql_parse(arena, dialect, sql_print(arena, dialect, query, NULL), error)
+               : query;
 }
 
 static SqlWalk translate_arithmetic(SqlExpr *expr, void *payload)
@@ -213,18 +273,23 @@ static SqlWalk translate_arithmetic(SqlExpr *expr, void *payload)
         move_by_modifier(translator, expr,
                          arena_printf(translator->arena, "%+" G_GINT64_FORMAT " days",
                                       sql_is_op(expr, OP_ADD) ? days : -days));
-    else if (sql_is_op(expr, OP_SUBTRACT) && type_is_dated(right->type.kind))
+    else if (sql_is_op(expr, OP_SUBTRACT) && expr->args.items[0]->type.kind == TYPE_DATE &&
+             right->type.kind == TYPE_DATE)
         replace(translator, expr,
                 arena_printf(translator->arena, "JULIANDAY(%s) - JULIANDAY(%s)",
                              operand_text(translator, expr->args.items[0]),
                              operand_text(translator, right)));
+    else
+        translator->untranslated = expr;
     return WALK_PRUNE;
 }
 
-bool sql_translate_date_arithmetic(Arena *arena, const SqlDialect *dialect, SqlQuery *query)
+bool sql_translate_date_arithmetic(bool *changed, Arena *arena, const SqlDialect *dialect,
+                                   SqlQuery *query, Error *error)
 {
-    Translator translator = {arena, dialect, false};
+    Translator translator = {.arena = arena, .dialect = dialect};
     if (!dialect->phrases->has_date_types)
         sql_walk_query(query, &(SqlVisitor){translate_arithmetic, NULL, &translator});
-    return translator.changed;
+    *changed = translator.changed;
+    return !translator.untranslated || refuse(&translator, error);
 }

@@ -9,5 +9,7 @@ SqlQuery *sql_parse_translated(Arena *arena, const SqlDialect *dialect, const ch
                                Error *error);
 
 /* Rewrites, in a bound query, sums and differences of dates that the engine would take for
- * arithmetic on their years. Returns whether it did, and so must be bound again. */
-bool sql_translate_date_arithmetic(Arena *arena, const SqlDialect *dialect, SqlQuery *query);
+ * arithmetic on their years. If it has `changed`, it must be bound again. Fails on one that has no
+ * translation. */
+bool sql_translate_date_arithmetic(bool *changed, Arena *arena, const SqlDialect *dialect,
+                                   SqlQuery *query, Error *error);

@@ -102,3 +102,12 @@ bool sql_integer_value(int64_t *out, const SqlExpr *expr)
     *out = sign * g_ascii_strtoll(digits, &end, strpbrk(digits, "xX") ? 16 : 10);
     return !*end;
 }
+
+bool sql_passes_on(const SqlExpr *expr, size_t position)
+{
+    if (expr->kind == EXPR_CASE)
+        return position + 1 == expr->args.count ||
+               (position >= expr->has_subject && (position - expr->has_subject) % 2 == 1);
+    return sql_is_call(expr, "coalesce ifnull") || (position > 0 && sql_is_call(expr, "iif if")) ||
+           (position == 0 && sql_is_call(expr, "nullif"));
+}

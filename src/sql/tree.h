@@ -281,6 +281,10 @@ static inline bool sql_is_literal(const SqlExpr *expr)
 /* Whether `expr` calls one of the space-separated functions. */
 bool sql_is_call(const SqlExpr *expr, const char *names);
 
+/* Whether the operand at that position may become the expression's value: a result of a CASE, or an
+ * argument of COALESCE. */
+bool sql_passes_on(const SqlExpr *expr, size_t position);
+
 /* The name by which a query refers to a source, or NULL if it has none. */
 const char *sql_source_name(const SqlSource *source);
 
