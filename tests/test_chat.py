@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 from harness import BUILD, PROGRAM, SHOP_POLICY, querent
+from learning import listed
 from test_charts import fontconfig_keeps_its_cache  # noqa: F401 (a fixture)
 
 BY_CHANNEL = "SELECT channel, COUNT(*) AS n FROM orders GROUP BY channel"
@@ -43,10 +44,11 @@ class Terminal:
 
     def press(self, keys, until="\n" + PROMPT):
         os.write(self.keyboard, keys.encode())
-        seen = b""
+        seen = self.raw = b""
         while until.encode() not in seen:
             assert select.select([self.keyboard], [], [], 20)[0], seen
-            seen += os.read(self.keyboard, 65536)
+            self.raw += os.read(self.keyboard, 65536)
+            seen = re.sub(rb"\x1b\[\?2004[hl]", b"", self.raw)
         return seen.decode()
 
     def leave(self):
@@ -93,7 +95,8 @@ def test_chart_and_export_do_not_call_the_model(options, model):
 
 def test_conversations(options, model):
     model.will_say(BY_CHANNEL)
-    (first, second, third), run = documents(options, "Alpha?", "Beta?", "/new", "Gamma?")
+    (first, second, new, third), run = documents(options, "Alpha?", "Beta?", "/new", "Gamma?")
+    assert third["conversation"] in new["message"]
     assert first["conversation"] == second["conversation"] != third["conversation"]
     assert f"--conversation {third['conversation']}" in run.err
     (resumed,), _ = documents([*options, "--conversation", first["conversation"]], "Delta?")
@@ -105,6 +108,44 @@ def test_correct(options, model):
     lines = ["How many?", "/correct SELECT COUNT(*) FROM orders", "/new", "How many?"]
     replies, run = documents(options, *lines)
     assert (run.status, replies[-1]["route"], len(model.requests)) == (0, "approved", 1)
+
+
+def test_correct_refuses_a_follow_up_that_was_not_restated(options, model):
+    model.will_say(BY_CHANNEL)
+    given = "/correct With us, how many? => SELECT '=>' AS arrow"
+    lines = ["Alpha?", "Beta?", "/correct SELECT 1", given, "/help"]
+    (*_, refused, stored, helped), _ = documents(options, *lines)
+    assert "QUESTION => SQL" in refused["error"]["hint"]
+    assert '"With us, how many?"' in stored["message"]
+    assert "/export FILE" in helped["message"]
+    assert [item["question"] for item in listed(*options[:2])] == ["With us, how many?"]
+
+
+@pytest.mark.parametrize(("first", "saved"), [("SELECT nothing", ["Slow?"]), (BY_CHANNEL, [])])
+def test_correct_after_ctrl_c_never_takes_the_question_before(
+    terminal, options, model, first, saved
+):
+    asked, released = threading.Event(), threading.Event()
+    model.will_say(first)
+    chat = terminal()
+    chat.press("Alpha?\r")
+    model.will_say(lambda _: asked.set() or (released.wait(20) and BY_CHANNEL))
+    chat.press("Slow?\r", until="Slow?")
+    assert asked.wait(20)
+    chat.press("\x03")
+    released.set()
+    assert ('"Slow?"' if saved else "QUESTION => SQL") in chat.press("/correct SELECT 1\r")
+    assert [item["question"] for item in listed(*options[:2])] == saved
+
+
+def test_a_paste_is_taken_whole(terminal):
+    chat = terminal()
+    assert b"\x1b[?2004h" in chat.raw
+    pasted = "/sql\rSELECT COUNT(*) || 'é' -- all\r\tFROM (SELECT 1 UNION SELECT 2) t\r"
+    assert "2é" in chat.press(f"\x1b[200~{pasted}\x1b[201~\r")
+    assert b"\x1b[?2004l" in chat.raw
+    assert chat.leave() == 0
+    assert "2é" in terminal().press("\x1b[A\r")
 
 
 def test_clarification_is_chosen_by_number(sqlite, model):

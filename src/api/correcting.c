@@ -11,7 +11,7 @@
 #include "sql/lexer.h"
 #include "sql/printer.h"
 
-enum { LONGEST_AUTHOR = 200 };
+enum { LONGEST_AUTHOR = 200, LONGEST_QUOTED = 300 };
 
 typedef struct {
     const Call *call;
@@ -74,9 +74,12 @@ static const char *outcome_of(const Desk *desk, const Correction *correction, co
                     correction->id);
     if (replaced)
         g_string_append_printf(text, ", in place of %s", replaced);
-    g_string_append(text, *correction->proposer
-                              ? ". It is only your own example until an owner accepts it."
-                              : ". It now answers that question.");
+    g_string_append_printf(
+        text,
+        *correction->proposer
+            ? ". It is only your own example for \"%s\" until an owner accepts it."
+            : ". It now answers \"%s\".",
+        text_excerpt(desk->arena, correction->question, LONGEST_QUOTED));
     ExampleList examples = judge_examples_for(desk->judge, correction->question);
     VEC_EACH (example, examples)
         if (!*correction->proposer && judge_overrules(desk->judge, correction, example))
@@ -165,13 +168,37 @@ static bool handle_accept(Reply *reply, const Call *call, Error *error)
     return query && save(reply, &correction, query, &findings, &desk, error);
 }
 
+/* A correction speaks for its question's examples, which are on their own once it has gone. */
+static const char *removal_of(const Desk *desk, const Correction *correction)
+{
+    GString *text = arena_string(desk->arena);
+    Verdict verdict = judge_correction(desk->judge, correction);
+    ExampleList examples = judge_examples_for(desk->judge, correction->question);
+    g_string_printf(text, "Removed correction %s.", correction->id);
+    VEC_EACH (example, examples) {
+        if (*correction->proposer || judge_is_stale(desk->judge, example))
+            continue;
+        bool is_copy = !judge_differs(desk->judge, correction->sql, example);
+        g_string_append_printf(text, " Warning: %s at %s now answers that question as verified",
+                               is_copy ? "its copy" : "the example",
+                               example_place(desk->arena, example));
+        if (is_copy && verdict.standing == STANDING_SUSPENDED)
+            g_string_append_printf(text, ", although %s", verdict.reason);
+        g_string_append(text, ". Delete it there unless it is right.");
+    }
+    return text->str;
+}
+
 static bool handle_remove(Reply *reply, const Call *call, Error *error)
 {
     Desk desk;
+    Correction correction;
     const char *id = call_text(call, "id");
-    if (!open_desk(&desk, call, error) || !corrections_remove(&desk.request, desk.store, id, error))
+    if (!open_desk(&desk, call, error) ||
+        !corrections_get(&correction, &desk.request, desk.store, id, error) ||
+        !corrections_remove(&desk.request, desk.store, id, error))
         return false;
-    reply->report = report_with(&desk, arena_printf(desk.arena, "Removed correction %s.", id));
+    reply->report = report_with(&desk, removal_of(&desk, &correction));
     return true;
 }
 

@@ -28,8 +28,12 @@ void chat_show(Chat *chat, const Reply *reply)
 void chat_say(Chat *chat, Style style, const char *text)
 {
     Screen *screen = chat->screen;
-    terminal_format(screen->format == FORMAT_TABLE ? &screen->out : &screen->err, style, "%s\n",
-                    text);
+    if (screen->format == FORMAT_JSON)
+        render_reply(screen, &(Reply){.report = json_adopt(screen->arena,
+                                                           json_pack("{ss}", "message", text))});
+    else
+        terminal_format(screen->format == FORMAT_TABLE ? &screen->out : &screen->err, style, "%s\n",
+                        text);
 }
 
 void chat_refuse(Chat *chat, const char *message, const char *hint)
@@ -50,15 +54,28 @@ void chat_begin_conversation(Chat *chat)
     chat->has_context = false;
 }
 
+/* With no restatement from the model, a follow-up is only put after the question before it. */
+static bool is_restated(Arena *arena, const Answer *answer)
+{
+    return !g_str_has_suffix(answer->question, arena_printf(arena, "; %s", answer->asked));
+}
+
+/* The turn's question in a form that needs no earlier one, or "". `typed` is NULL for a choice. */
+static const char *standalone_question(const Chat *chat, const Answer *answer, const char *typed)
+{
+    if (answer->asked)
+        return is_restated(chat->screen->arena, answer) ? answer->question : "";
+    if (!typed)
+        return chat->question->len ? text_or(answer->question, "") : "";
+    /* A follow-up that failed before it was rewritten is still just "and last year?". */
+    return answer->status == STATUS_ANSWERED || !chat->has_context ? typed : "";
+}
+
 static void remember_answer(Chat *chat, const Answer *answer)
 {
     bool is_answered = answer->status == STATUS_ANSWERED;
-    /* A follow-up that failed before it was rewritten is still just "and last year?". */
-    bool stands_alone = is_answered || answer->asked || !chat->has_context;
-    g_string_assign(chat->question, stands_alone ? text_or(answer->question, "") : "");
     g_string_assign(chat->sql, is_answered ? answer->statement.sql : "");
     chat->has_context |= is_answered;
-    json_array_clear(chat->choices);
     if (answer->status == STATUS_CLARIFY)
         VEC_EACH (choice, answer->choices)
             json_array_append_new(chat->choices, json_string(choice.id));
@@ -72,10 +89,17 @@ static void take_turn(Chat *chat, const char *operation_name, const char *key, c
     json_object_set_new(arguments, "conversation", json_string(chat->conversation->str));
     Reply reply = session_call(&chat->session, chat->screen, operation, arguments);
     chat_show(chat, &reply);
-    if (reply.answer->error.code == ERROR_CANCELLED)
+    bool is_choice = text_equal(key, "choose");
+    bool is_cancelled = reply.answer->error.code == ERROR_CANCELLED;
+    if (is_choice && is_cancelled)
+        return;
+    g_string_assign(chat->question,
+                    standalone_question(chat, reply.answer, is_choice ? NULL : text));
+    json_array_clear(chat->choices);
+    if (is_cancelled)
         return;
     remember_answer(chat, reply.answer);
-    if (chat->editor && json_array_size(chat->choices))
+    if (chat->editor && chat->format != FORMAT_JSON && json_array_size(chat->choices))
         chat_say(chat, STYLE_DIM, "Type its number, or ask in other words.");
 }
 

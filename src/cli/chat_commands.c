@@ -29,9 +29,9 @@ static const char *path_of(Arena *arena, const char *text)
 /* Splits off the first word, and gives what follows it. */
 static const char *after_word(const char **word, Arena *arena, const char *text)
 {
-    size_t length = strcspn(text, " \t");
+    size_t length = strcspn(text, " \t\n");
     *word = arena_strndup(arena, text, length);
-    return text + length + strspn(text + length, " \t");
+    return text + length + strspn(text + length, " \t\n");
 }
 
 static bool has_result(Chat *chat)
@@ -106,20 +106,38 @@ static void run_export(Chat *chat, const char *file)
     chat_show(chat, &reply);
 }
 
-static void run_correct(Chat *chat, const char *sql)
+/* The arrow of "QUESTION => SQL", or NULL. That of a named argument has no query after it. */
+static const char *arrow_in(Arena *arena, const char *text)
 {
-    if (chat->question->len == 0) {
-        chat_refuse(chat, "there is no question to correct",
-                    "Ask it first, in words that need no earlier question.");
+    for (const char *arrow = text; (arrow = strstr(arrow, "=>")); arrow += 2) {
+        const char *next = arrow + 2 + strspn(arrow + 2, " \t\n");
+        if (text_in_words(arena_strndup(arena, next, strspn(next, G_CSET_a_2_z G_CSET_A_2_Z)),
+                          "select with values"))
+            return arrow;
+    }
+    return NULL;
+}
+
+static void run_correct(Chat *chat, const char *rest)
+{
+    Arena *arena = chat->screen->arena;
+    const char *arrow = arrow_in(arena, rest);
+    const char *sql = arrow ? arrow + 2 + strspn(arrow + 2, " \t\n") : rest;
+    const char *question = arrow ? g_strchomp(arena_strndup(arena, rest, (size_t)(arrow - rest)))
+                                 : arena_strdup(arena, chat->question->str);
+    if (!*question) {
+        chat_refuse(chat, "there is no question to correct that stands alone",
+                    "Give it in full: /correct QUESTION => SQL");
         return;
     }
     const Operation *operation = operation_named("correct");
     json_t *arguments = chat_arguments(chat, operation);
-    set_text(arguments, "question", chat->question->str);
+    set_text(arguments, "question", question);
     set_text(arguments, "sql", sql);
     Reply reply = session_call(&chat->session, chat->screen, operation, arguments);
     chat_show(chat, &reply);
     if (reply_exit_status(&reply) == EXIT_DONE) {
+        g_string_assign(chat->question, question);
         g_string_assign(chat->sql, sql);
         json_array_clear(chat->choices);
     }
@@ -172,7 +190,8 @@ static const ChatCommand COMMANDS[] = {
      false, NULL},
     {"/export", "FILE", "Write all of the last result to a .csv, .json or .md file", run_export,
      true, NULL},
-    {"/correct", "SQL", "Save the right query for the last question", run_correct, true, NULL},
+    {"/correct", "[QUESTION =>] SQL", "Save the right query for a question (default: the last)",
+     run_correct, true, NULL},
     {"/describe", "[SEARCH]", "Show tables and columns", run_describe, false, NULL},
     {"/metrics", "", "List the defined metrics", run_metrics, false, "metrics list"},
     {"/new", "", "Start a new conversation", run_new, false, NULL},
@@ -189,15 +208,16 @@ static bool is_offered(const ChatCommand *command)
 static void run_help(Chat *chat, G_GNUC_UNUSED const char *rest)
 {
     Arena *arena = chat->screen->arena;
+    GString *help = arena_string(arena);
     for (const ChatCommand *command = COMMANDS; command->name; command++)
         if (is_offered(command))
-            chat_say(chat, STYLE_PLAIN,
-                     arena_printf(arena, "%-21s %s",
-                                  arena_printf(arena, "%s %s", command->name, command->usage),
-                                  command->help));
-    chat_say(chat, STYLE_DIM,
-             "Anything else is a question, which may follow on from the last.\nTab completes "
-             "names; Ctrl-R searches history; Ctrl-C cancels; Ctrl-D leaves.");
+            g_string_append_printf(help, "%-26s %s\n",
+                                   arena_printf(arena, "%s %s", command->name, command->usage),
+                                   command->help);
+    g_string_append(
+        help, "Anything else is a question, which may follow on from the last.\nTab completes "
+              "names; Ctrl-R searches history; Ctrl-C cancels; Ctrl-D leaves.");
+    chat_say(chat, STYLE_PLAIN, help->str);
 }
 
 StringList chat_command_names(Arena *arena)

@@ -27,7 +27,8 @@ static void load_history(Chat *chat)
             VEC_PUSH(arena, &lines, line);
     size_t stale = lines.count - MIN(lines.count, EDITOR_HISTORY_LINES);
     for (size_t i = stale; i < lines.count; i++)
-        chat->backend->remember(chat->editor, lines.items[i]);
+        chat->backend->remember(chat->editor,
+                                g_strdelimit(arena_strdup(arena, lines.items[i]), "\r", '\n'));
     if (stale < EDITOR_HISTORY_LINES)
         return;
     StringList kept = {.items = lines.items + stale, .count = lines.count - stale};
@@ -36,11 +37,12 @@ static void load_history(Chat *chat)
 }
 
 /* Each line is added in one write as it is entered, so that chats side by side, or one that is
- * killed, lose nothing. */
+ * killed, lose nothing. The line breaks of a paste are kept as carriage returns. */
 static bool append_to_history(const char *path, const char *line, Error *error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *entry = g_strconcat(line, "\n", NULL);
+    g_strdelimit(entry, "\n", '\r')[strlen(line)] = '\n';
     if (!file_make_folder(folder, error))
         return false;
     int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, FILE_PRIVATE);

@@ -36,7 +36,8 @@ json_t *chat_arguments(const Chat *chat, const Operation *operation);
 /* Renders a reply, and counts it toward the exit status. */
 void chat_show(Chat *chat, const Reply *reply);
 
-/* A word from the chat itself, kept apart from rows that a program may be reading. */
+/* A word from the chat itself, kept apart from rows that a program may be reading. In JSON it is a
+ * reply of its own. */
 void chat_say(Chat *chat, Style style, const char *text);
 void chat_refuse(Chat *chat, const char *message, const char *hint);
 

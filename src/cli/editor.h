@@ -28,7 +28,8 @@ typedef struct Editor Editor;
 typedef struct {
     /* The arena closes the editor. */
     Editor *(*open)(Arena *arena, const EditorSettings *settings, Error *error);
-    /* A line, in `arena`; "" for one that was abandoned; NULL at the end of the input. */
+    /* A line, in `arena`; "" for one that was abandoned; NULL at the end of the input. What was
+     * pasted keeps its line breaks. */
     char *(*read)(Editor *editor, Arena *arena);
     void (*remember)(Editor *editor, const char *line);
 } EditorBackend;

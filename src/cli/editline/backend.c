@@ -35,10 +35,19 @@ static char *prompt_of(EditLine *line)
     return (char *)editor_of(line)->settings.prompt;
 }
 
+/* Has the terminal put marks around pasted text, so that its line breaks are not taken for Enter.
+ */
+static void bracket_pastes(bool is_on)
+{
+    if (!text_equal(text_or(g_getenv("TERM"), "dumb"), "dumb"))
+        fputs(is_on ? "\033[?2004h" : "\033[?2004l", stderr);
+}
+
 /* After a change of size, or after the shell has had the terminal during a Ctrl-Z. */
 static void redraw(EditLine *line, const struct termios *editing)
 {
     tcsetattr(STDIN_FILENO, TCSADRAIN, editing);
+    bracket_pastes(true);
     fputs("\r", stderr);
     el_resize(line);
     el_set(line, EL_REFRESH);
@@ -118,15 +127,32 @@ static unsigned char complete(EditLine *line, G_GNUC_UNUSED wint_t key)
     return CC_REFRESH;
 }
 
+static unsigned char paste(EditLine *line, G_GNUC_UNUSED wint_t key)
+{
+    static const char END[] = "\033[201~";
+    g_autoptr(GString) text = g_string_new("");
+    for (wchar_t c = 0; el_wgetc(line, &c) == 1;) {
+        if (c)
+            g_string_append_unichar(text, c == L'\r' ? '\n' : (gunichar)c);
+        if (text->len >= strlen(END) && text_equal(text->str + text->len - strlen(END), END)) {
+            el_insertstr(line, g_string_truncate(text, text->len - strlen(END))->str);
+            break;
+        }
+    }
+    return CC_REFRESH;
+}
+
 static void bind_keys(EditLine *line)
 {
     static const char *const bindings[][2] = {
         {"^I", "querent-complete"},    {"^R", "em-inc-search-prev"},
         {"^W", "ed-delete-prev-word"}, {"\\e[3~", "ed-delete-next-char"},
         {"\\e[1~", "ed-move-to-beg"},  {"\\e[4~", "ed-move-to-end"},
-        {"\\e[1;5C", "em-next-word"},  {"\\e[1;5D", "ed-prev-word"}};
+        {"\\e[1;5C", "em-next-word"},  {"\\e[1;5D", "ed-prev-word"},
+        {"\\e[200~", "querent-paste"}};
     el_set(line, EL_EDITOR, "emacs");
     el_wset(line, EL_ADDFN, L"querent-complete", L"Complete a command or name", complete);
+    el_wset(line, EL_ADDFN, L"querent-paste", L"Take pasted text whole", paste);
     for (size_t i = 0; i < G_N_ELEMENTS(bindings); i++)
         el_set(line, EL_BIND, bindings[i][0], bindings[i][1], NULL);
     el_source(line, NULL);
@@ -188,7 +214,9 @@ static char *read_line(Editor *editor, Arena *arena)
     el_resize(editor->line);
     /* Otherwise the prompt comes first, and a quick key is taken by the terminal's own editing. */
     el_set(editor->line, EL_PREP_TERM, 1);
+    bracket_pastes(true);
     const wchar_t *text = el_wgets(editor->line, &length);
+    bracket_pastes(false);
     uselocale(usual);
     sigaction(SIGWINCH, &on_resize, NULL);
     sigaction(SIGCONT, &on_continue, NULL);
