@@ -2,13 +2,16 @@
 
 import itertools
 import json
+import os
+import re
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
-from harness import SHOP, document, make_sqlite, querent, read_lines
+from harness import PROGRAM, SHOP, document, make_sqlite, querent, read_lines
 from learning import COUNT, Server, State, ask, correct, is_approved, listed, new_state
 from postgres import postgres_rows
 
@@ -297,6 +300,39 @@ def test_definitions_are_followed_through_metrics_and_exported_copies():
     assert not is_approved("What is owed?", *defined_as(0.3), "--semantic", "copy.yaml")
 
 
+def test_a_new_alias_in_the_question_suspends_it():
+    def known_as(*aliases):
+        paid = {"name": "paid", "table": "payments", "calculation": "SUM(payments.amount)"}
+        return semantic(metrics=[paid | {"aliases": aliases}])
+
+    stored = correct("What is the haul?", "SELECT MAX(amount) FROM payments", *known_as("cash"))
+    assert standings(*known_as("loot")) == [("active", None)]
+    assert standings(*known_as("haul")) == [("suspended", '"haul" now means metric "paid"')]
+    assert document("correct", "accept", *known_as("haul"), stored["id"])["standing"] == "active"
+
+
+def test_remove_names_the_copy_that_takes_over():
+    stored = correct("What is the haul?", COUNT)
+    Path("copy.yaml").write_text(querent("correct", "export").out)
+    options = semantic(metrics=[{"name": "haul", "table": "orders", "calculation": "COUNT(*)"}])
+    removed = document("correct", "remove", *options, "--semantic", "copy.yaml", stored["id"])
+    assert "its copy at copy.yaml:3 now answers" in removed["message"]
+    assert 'although metric "haul" has been defined since' in removed["message"]
+
+
+def test_the_documented_export_keeps_earlier_ones(sqlite, monkeypatch):
+    manual = (Path(__file__).parents[1] / "docs/corrections.md").read_text()
+    recipe = re.search(r"## Export\s+```sh\n(.*?)```", manual, re.DOTALL)[1]
+    monkeypatch.setenv("PATH", f"{Path(PROGRAM).parent}:{os.environ['PATH']}")
+    querent("connect", sqlite.shop)
+    for question in ("First?", "Second?"):
+        correct(question, COUNT)
+        subprocess.run(["sh", "-c", recipe], check=True)
+        shutil.rmtree(".querent")
+        time.sleep(1)
+    assert (is_approved("First?"), is_approved("Second?")) == (True, True)
+
+
 def test_sql_is_stored_clock_relative(engine):
     database = ("--db", engine.shop)
     stored = correct("Orders last month?", LAST_MONTH[engine.name], *database, *DECEMBER)
@@ -321,6 +357,7 @@ def test_fixed_dates_expire(engine, model):
 
 
 TODAY = "2026-12-15"
+THIS_YEAR = "strftime('%Y', ordered_at) = strftime('%Y', 'now')"
 PERIODS = [
     ("Orders last month", "strftime('%Y-%m', ordered_at) = '2026-11'", "2026-12"),
     ("Second-hand orders in LAST month's run", "ordered_at LIKE '2026-11%'", "2026-12"),
@@ -340,7 +377,21 @@ PERIODS = [
     ("Orders in November 2026", "ordered_at >= '2026-11-01' AND ordered_at < '2026-12-01'", None),
     ("Orders in 2025", "ordered_at >= '2025-01-01' AND ordered_at < '2026-01-01'", None),
     ("Orders in the last month of 2025", "ordered_at LIKE '2025-12%'", None),
-    ("Orders since the relaunch", "ordered_at >= '2025-03-10'", None),
+    ("Orders since the relaunch", "ordered_at >= '2025-03-10'", TODAY),
+    ("Orders since 10 March 2025", "ordered_at >= '2025-03-10'", None),
+    ("Orders in FY26", "ordered_at >= '2025-04-01' AND ordered_at < '2026-04-01'", None),
+    ("Orders older than 6 months", "ordered_at < '2026-06-15'", TODAY),
+    ("Orders of 2026 over 180 days old", "ordered_at < '2026-06-18'", TODAY),
+    ("Orders older than a pensioner", "ordered_at < '1961-12-15'", TODAY),
+    ("Alte Bestellungen", "unixepoch(ordered_at) < 1781481600", TODAY),
+    ("Alte Bestellungen", "id < 20260615", TODAY),
+    ("Bestellungen letztes Jahr", "id = 2025", TODAY),
+    ("Bestellungen letzten Monat", "strftime('%m', ordered_at) = '11'", TODAY),
+    ("Order 2025", "id = 2025", None),
+    ("Huge orders", "total_amount > 2000000000 AND ordered_at > '1970-01-01'", None),
+    ("Orders last month", f"{THIS_YEAR} AND strftime('%m', ordered_at) = '11'", "2026-12"),
+    ("Orders in March this year", f"{THIS_YEAR} AND strftime('%m', ordered_at) = '03'", None),
+    ("Sunday orders this year", f"{THIS_YEAR} AND strftime('%w', ordered_at) = '0'", None),
     ("Orders from 2026 until today", "ordered_at >= '2026-01-01' AND ordered_at < date()", None),
     (
         "Big orders last month",
@@ -360,6 +411,17 @@ PERIODS = [
 @pytest.mark.parametrize(("question", "condition", "period"), PERIODS)
 def test_how_long_dates_hold(question, condition, period):
     assert correct(question, ORDERS + condition, *DECEMBER, "--accept-findings")["period"] == period
+
+
+def test_dates_in_a_range_expire(postgres):
+    sql = ORDERS + "ordered_at::date <@ '[2026-11-01,2026-12-01)'::daterange"
+    stored = correct("Orders last month", sql, "--db", postgres.shop, *DECEMBER)
+    assert stored["period"] == "2026-12"
+
+
+def test_an_example_with_a_fixed_age_is_not_used():
+    question = "Orders older than 6 months"
+    assert not is_approved(question, *examples((question, ORDERS + "ordered_at < '2026-06-15'")))
 
 
 def test_examples_are_approved(model):

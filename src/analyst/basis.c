@@ -1,4 +1,5 @@
-/* A record is a JSON object from each definition's fingerprint to its label. */
+/* A record is a JSON object from each definition's fingerprint to its label, and from NAMED to the
+ * ways in which the question named metrics. */
 #include "analyst/basis.h"
 
 #include "base/digest.h"
@@ -8,6 +9,7 @@
 #include "sql/lineage.h"
 
 enum { FINGERPRINT_LENGTH = 12 };
+static const char NAMED[] = "named";
 
 typedef struct {
     const char *label, *fingerprint;
@@ -80,6 +82,20 @@ static bool is_named(const Definition *definition, const char *question_phrase)
         if (terms_contain(question_phrase, phrase))
             return true;
     return false;
+}
+
+/* A phrase for each name or alias of a metric that the question uses. Records hold these, so to
+ * reword them is to suspend corrections. */
+static StringList namings_in(Arena *arena, const Definitions *definitions,
+                             const char *question_phrase)
+{
+    StringList namings = {0};
+    VEC_EACH (definition, definitions->all)
+        VEC_EACH (phrase, definition.phrases)
+            if (terms_contain(question_phrase, phrase))
+                VEC_PUSH(arena, &namings,
+                         arena_printf(arena, "\"%s\" now means %s", phrase, definition.label));
+    return namings;
 }
 
 /* The relations that a query reads, through views too. */
@@ -167,6 +183,8 @@ const char *basis_record(Arena *arena, const Definitions *definitions, const cha
         json_object_set_new(record, taken->fingerprint, json_string(taken->label));
         take_related(is_under, &under, arena, definitions, taken);
     }
+    StringList namings = namings_in(arena, definitions, phrase);
+    json_object_set_new(record, NAMED, json_from_strings(&namings));
     return json_text(arena, record);
 }
 
@@ -178,7 +196,8 @@ const char *basis_change(Arena *arena, const Definitions *definitions, const cha
     json_t *value = NULL;
     json_object_foreach (recorded, fingerprint, value) {
         const char *label = text_or(json_string_value(value), "a definition");
-        if (!g_hash_table_contains(definitions->known, fingerprint))
+        if (!text_equal(fingerprint, NAMED) &&
+            !g_hash_table_contains(definitions->known, fingerprint))
             return arena_printf(arena, "%s %s", label,
                                 g_hash_table_contains(definitions->known, label)
                                     ? "has changed"
@@ -188,5 +207,10 @@ const char *basis_change(Arena *arena, const Definitions *definitions, const cha
     VEC_EACH (definition, definitions->all)
         if (is_named(&definition, phrase) && !json_object_get(recorded, definition.fingerprint))
             return arena_printf(arena, "%s has been defined since", definition.label);
+    StringList before = json_to_strings(arena, json_object_get(recorded, NAMED));
+    StringList namings = namings_in(arena, definitions, phrase);
+    VEC_EACH (naming, namings)
+        if (!text_list_has(&before, naming))
+            return naming;
     return NULL;
 }

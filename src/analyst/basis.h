@@ -13,7 +13,7 @@ Definitions *definitions_new(Arena *arena, const Artifact *artifact);
 const char *basis_record(Arena *arena, const Definitions *definitions, const char *question,
                          SqlQuery *query);
 
-/* What has changed since `record` was made, as a lowercase phrase; or NULL. A new definition counts
- * only if it is a metric that the question names. */
+/* What has changed since `record` was made, as a lowercase phrase; or NULL. A new metric or alias
+ * counts only if the question names it. */
 const char *basis_change(Arena *arena, const Definitions *definitions, const char *question,
                          const char *record);

@@ -1,5 +1,6 @@
 #include "analyst/fixed_dates.h"
 
+#include "analyst/fixed_dates_literal.h"
 #include "base/calendar.h"
 #include "base/terms.h"
 #include "base/text.h"
@@ -17,8 +18,7 @@ static const char UNITS[] = SHORT_UNITS
     "fortnight month months quarter quarters year years fy season spring summer autumn fall winter "
     "monday tuesday wednesday thursday friday saturday sunday may q1 q2 q3 q4 " MONTHS;
 
-/* Years outside these stand for "always" and "never". */
-enum { FIRST_YEAR = 1971, LAST_YEAR = 2098, RECENT_DAYS = 100 };
+enum { SHORTEST_MONTH = 28, DECEMBER = 12 };
 
 /* From the shortest. */
 typedef enum { SPAN_MINUTE, SPAN_DAY, SPAN_MONTH, SPAN_QUARTER, SPAN_YEAR, SPAN_FOREVER } Span;
@@ -30,22 +30,14 @@ typedef struct {
 } Wording;
 
 typedef struct {
-    int year, month, day; /* month and day are 0 when not known */
-} FixedDate;
-
-typedef struct {
     Arena *arena;
     const char *question;
-    VEC(FixedDate) dates;
+    FixedDates dates;
     bool reads_clock;
-    bool follows_data; /* it may find its own latest or previous period */
-    bool has_figure;   /* it compares with a number or code that might stand for a period */
+    bool follows_data;       /* it may find its own latest or previous period */
+    bool has_figure;         /* it compares with a number or code that might stand for a period */
+    bool fixes_part_of_year; /* a month, quarter or week that the question does not name */
 } Dating;
-
-static bool is_year(int64_t number)
-{
-    return number >= FIRST_YEAR && number <= LAST_YEAR;
-}
 
 static size_t digits_at(const char *text)
 {
@@ -57,12 +49,22 @@ static int number_at(const char *text)
     return (int)g_ascii_strtoll(text, NULL, 10);
 }
 
-/* 2026, and the 26 of FY26, '26 and 12/15/26. */
-static bool names_a_year(const char *question)
+/* Whether it has a year in that range: as 2026, or the 26 of FY26, '26 and 12/15/26. */
+static bool names_a_year(const char *question, int first, int last)
+{
+    for (const char *at = question; *(at += strcspn(at, G_CSET_DIGITS)); at += digits_at(at)) {
+        bool is_short = digits_at(at) == 2 && at > question && strchr("Yy'/", at[-1]);
+        int year = is_short ? 2000 + number_at(at) : digits_at(at) == 4 ? number_at(at) : 0;
+        if (fixed_dates_is_year(year) && year >= first && year <= last)
+            return true;
+    }
+    return false;
+}
+
+static bool names_number(const char *question, int number)
 {
     for (const char *at = question; *(at += strcspn(at, G_CSET_DIGITS)); at += digits_at(at))
-        if (digits_at(at) == 4 ? is_year(number_at(at))
-                               : digits_at(at) == 2 && at > question && strchr("Yy'/", at[-1]))
+        if (number_at(at) == number)
             return true;
     return false;
 }
@@ -116,6 +118,9 @@ static Span span_of_hint(const StringList *words, size_t at, bool has_year)
     const char *word = words->items[at];
     if (text_in_words(word, "now current currently recent recently lately latest upcoming overdue"))
         return SPAN_DAY;
+    if (terms_number(word) >= 0 &&
+        text_in_words(word_at(words, at + 1), "days weeks months years") && !has_year)
+        return SPAN_DAY;
     bool is_part_of_year = text_in_words(word, MONTHS " q1 q2 q3 q4 h1 h2") ||
                            (text_equal(word, "may") &&
                             text_in_words(word_at(words, at - 1), "in for of since during"));
@@ -135,7 +140,7 @@ static StringList words_of(Arena *arena, const char *question)
 
 static Wording read_wording(Arena *arena, const char *question)
 {
-    Wording wording = {SPAN_FOREVER, .names_a_year = names_a_year(question)};
+    Wording wording = {SPAN_FOREVER, .names_a_year = names_a_year(question, 0, INT_MAX)};
     StringList words = words_of(arena, question);
     bool follows_today = false; /* as in "the same week last year" */
     for (size_t i = 0; i < words.count; i++) {
@@ -150,20 +155,6 @@ static Wording read_wording(Arena *arena, const char *question)
     return wording;
 }
 
-/* 2026-11-01, 2026-11, 2026-%, 2026/11/01 and 11/01/2026, with anything after them. */
-static FixedDate date_in(const char *text)
-{
-    if (digits_at(text) == 4 && text[4] && strchr("-/%", text[4])) {
-        const char *after_month = text + 5 + digits_at(text + 5);
-        return (FixedDate){number_at(text), number_at(text + 5),
-                           *after_month == text[4] ? number_at(after_month + 1) : 0};
-    }
-    const char *year = text + strspn(text, G_CSET_DIGITS "/%_");
-    while (year > text && year[-1] != '/')
-        year--;
-    return (FixedDate){.year = year > text && digits_at(year) == 4 ? number_at(year) : 0};
-}
-
 static SqlWalk stop_at_year(SqlExpr *expr, G_GNUC_UNUSED void *payload)
 {
     const char *name = expr->path.count ? sql_last_name(&expr->path) : text_or(expr->text, "");
@@ -174,15 +165,58 @@ static SqlWalk stop_at_year(SqlExpr *expr, G_GNUC_UNUSED void *payload)
                : WALK_CONTINUE;
 }
 
-/* A bare 2026 is a year only beside something that is about years or dates. */
+static SqlWalk stop_at_clock(SqlExpr *expr, G_GNUC_UNUSED void *payload)
+{
+    return expr->clock == CLOCK_NONE ? WALK_CONTINUE : WALK_STOP;
+}
+
+/* What takes a month, quarter or week out of its year. Hours and weekdays come round again. */
+static SqlWalk stop_at_part_of_year(SqlExpr *expr, G_GNUC_UNUSED void *payload)
+{
+    const char *name = expr->path.count ? sql_last_name(&expr->path) : text_or(expr->text, "");
+    bool is_part = text_in_words(name, "month mon mm quarter qtr week doy") ||
+                   (expr->kind == EXPR_STRING && (strstr(name, "%m") || strstr(name, "%W") ||
+                                                  strstr(name, "%V") || strstr(name, "%j")));
+    return is_part ? WALK_STOP : WALK_CONTINUE;
+}
+
+static bool names_part_of_year(const Dating *dating, const char *literal)
+{
+    static const char ABBREVIATED[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+    int number = number_at(literal);
+    const char *month =
+        number >= 1 && number <= 12 ? &ABBREVIATED[(size_t)(number - 1) * 3] : literal;
+    StringList words = words_of(dating->arena, dating->question);
+    VEC_EACH (word, words)
+        if (text_in_words(word, MONTHS " may")
+                ? g_ascii_strncasecmp(word, month, 3) == 0
+                : *word == 'q' && number && number_at(word + 1) == number)
+            return true;
+    return false;
+}
+
+static bool holds(SqlExpr *whole, SqlWalk (*stop_at)(SqlExpr *, void *))
+{
+    return !sql_walk_expr(whole, &(SqlVisitor){stop_at, sql_skip_query, NULL});
+}
+
+/* A round number such as 2000 is a year only beside something that is about years or dates. */
 static void note_operand(Dating *dating, SqlExpr *whole, const SqlExpr *operand)
 {
+    enum { ROUND = 50 };
     if (operand->kind != EXPR_NUMBER && operand->kind != EXPR_STRING)
         return;
     const char *text = operand->text;
-    if (strlen(text) == 4 && is_year(number_at(text)) &&
-        !sql_walk_expr(whole, &(SqlVisitor){stop_at_year, sql_skip_query, NULL}))
-        VEC_PUSH(dating->arena, &dating->dates, (FixedDate){.year = number_at(text)});
+    bool is_amount = strlen(text) == 4
+                         ? number_at(text) % ROUND == 0 && !holds(whole, stop_at_year)
+                         : text[digits_at(text)] || terms_contain(dating->question, text);
+    if (operand->kind == EXPR_NUMBER && !is_amount)
+        fixed_dates_in_literal(&dating->dates, dating->arena, text);
+    bool is_part =
+        text_in_words(text, MONTHS " may") || (digits_at(text) >= 1 && digits_at(text) <= 3);
+    dating->fixes_part_of_year |= is_part && sql_is_comparison(whole) &&
+                                  holds(whole, stop_at_part_of_year) &&
+                                  !holds(whole, stop_at_clock) && !names_part_of_year(dating, text);
     bool is_flag = text_in_words(text, "0 1") && whole->args.items[0]->kind == EXPR_COLUMN;
     dating->has_figure |= (strpbrk(text, G_CSET_DIGITS) || text_in_words(text, MONTHS " may")) &&
                           !is_flag && !terms_contain(dating->question, text);
@@ -193,8 +227,8 @@ static SqlWalk note_expr(SqlExpr *expr, void *payload)
     Dating *dating = payload;
     dating->reads_clock |= expr->clock != CLOCK_NONE;
     dating->follows_data |= expr->call && expr->call->over;
-    if (expr->kind == EXPR_STRING && is_year(date_in(expr->text).year))
-        VEC_PUSH(dating->arena, &dating->dates, date_in(expr->text));
+    if (expr->kind == EXPR_STRING)
+        fixed_dates_in_literal(&dating->dates, dating->arena, expr->text);
     if (sql_is_comparison(expr) || sql_is_op(expr, OP_SUBTRACT) ||
         sql_is_call(expr, "make_date make_timestamp make_timestamptz"))
         VEC_EACH (operand, expr->args)
@@ -203,11 +237,6 @@ static SqlWalk note_expr(SqlExpr *expr, void *payload)
         expr->kind == EXPR_SUBQUERY && expr->query->kind == QUERY_SELECT &&
         (expr->query->limit || sql_is_call(expr->query->items.items[0]->expr, "max"));
     return WALK_CONTINUE;
-}
-
-static SqlWalk stop_at_clock(SqlExpr *expr, G_GNUC_UNUSED void *payload)
-{
-    return expr->clock == CLOCK_NONE ? WALK_CONTINUE : WALK_STOP;
 }
 
 static Dating read_dating(Arena *arena, const char *question, SqlQuery *query)
@@ -237,31 +266,44 @@ static bool is_frozen(const Wording *wording, const Dating *dating)
     VEC_EACH (date, dating->dates)
         if (!is_named(dating, date) || (wording->names_a_period && !dating->reads_clock))
             return true;
-    return wording->names_a_period && dating->has_figure && !dating->reads_clock &&
-           !dating->follows_data;
+    return wording->names_a_period &&
+           (dating->fixes_part_of_year ||
+            (dating->has_figure && !dating->reads_clock && !dating->follows_data));
 }
 
-/* Where "last week" or "last year" would fall, in whatever language the question is. */
-static bool is_recent(FixedDate date, GDateTime *now)
+static bool is_within_month(FixedDate date)
 {
-    int year = g_date_time_get_year(now);
-    if (date.month <= 1 && date.day <= 1 && (date.year == year || date.year == year - 1))
-        return true;
-    g_autoptr(GDateTime) then =
-        g_date_time_new_utc(date.year, MAX(date.month, 1), MAX(date.day, 1), 0, 0, 0);
-    return then && ABS(g_date_time_difference(now, then)) <= RECENT_DAYS * G_TIME_SPAN_DAY;
+    return date.day > 1 && date.day < SHORTEST_MONTH;
+}
+
+/* A year beside the question's may be the other end of a fiscal one. A day within a month has to be
+ * given too, or the day before it if the bound is open. */
+static bool is_spelled_out(const char *question, FixedDate date)
+{
+    return names_a_year(question, date.year - 1, date.year + 1) &&
+           (!is_within_month(date) || names_number(question, date.day) ||
+            names_number(question, date.day - 1));
+}
+
+/* Needs no word of the question but its dates, and so holds for any wording and language. */
+static bool fixes_more_than_asked(const Wording *wording, const Dating *dating)
+{
+    VEC_EACH (date, dating->dates)
+        if (!is_spelled_out(dating->question, date))
+            return true;
+    return dating->fixes_part_of_year && !wording->names_a_year &&
+           !text_has_word(dating->arena, dating->question, MONTHS " may");
 }
 
 /* Bounds that are off the calendar's own show a rolling or a fiscal period, which moves sooner. */
 static Span span_of_bounds(Span span, const Dating *dating)
 {
-    enum { SHORTEST_MONTH = 28, DECEMBER = 12 };
     VEC_EACH (date, dating->dates) {
         int opens = date.day >= SHORTEST_MONTH ? date.month % DECEMBER + 1 : MAX(date.month, 1);
-        Span fits = date.day > 1 && date.day < SHORTEST_MONTH ? SPAN_DAY
-                    : opens == 1                              ? span
-                    : opens % 3 == 1 && span == SPAN_QUARTER  ? SPAN_QUARTER
-                                                              : SPAN_MONTH;
+        Span fits = is_within_month(date)                    ? SPAN_DAY
+                    : opens == 1                             ? span
+                    : opens % 3 == 1 && span == SPAN_QUARTER ? SPAN_QUARTER
+                                                             : SPAN_MONTH;
         span = MIN(span, fits);
     }
     return span;
@@ -285,10 +327,7 @@ const char *fixed_dates_period(Arena *arena, const char *question, SqlQuery *que
     Dating dating = read_dating(arena, question, query);
     if (is_frozen(&wording, &dating))
         return period_of(arena, span_of_bounds(wording.span, &dating), now);
-    VEC_EACH (date, dating.dates)
-        if (!wording.names_a_year && is_recent(date, now))
-            return period_of(arena, SPAN_DAY, now);
-    return NULL;
+    return fixes_more_than_asked(&wording, &dating) ? period_of(arena, SPAN_DAY, now) : NULL;
 }
 
 bool fixed_dates_hold(Arena *arena, const char *period, GDateTime *now)
