@@ -110,6 +110,51 @@ def test_values_are_those_of_the_whole_column_and_never_personal(engine):
     assert "zelda" not in MODEL.read_text().lower()
 
 
+def test_personal_columns_are_told_from_harmless_ones(engine, model):
+    secret = ["hiv_status", "mrn", "nhs_number", "national_insurance"]
+    people = ["next_of_kin", "guardian", "spouse", "owner"]
+    nested = "text[]" if engine.name == "postgres" else "text"
+    deep = f'{{"about": "{"x " * 60}", "to": "a@example.org"}}'
+    init(
+        engine.create(f"""
+        CREATE TABLE cases ({" text, ".join(secret + people)} text, cc {nested}, extra json,
+            more text, tags json, address_type text, email_opt_in text, mobile int, phone bigint,
+            hiv int);
+        {series(9)} INSERT INTO cases SELECT {"'Zelda', " * 8} '{{a@example.org}}', '{deep}',
+            '{deep}', '["new"]', 'home', 'yes', i % 2, 4155550100, i % 2 FROM n;""")
+    )
+    marked = {name.split(".")[1] for name, column in columns().items() if column["sensitive"]}
+    assert marked == {*secret, "cc", "extra", "more", "phone", "hiv"}
+    assert "Zelda" not in MODEL.read_text()
+    MODEL.unlink()
+    model.will_say("SELECT COUNT(*) FROM cases")
+    document("ask", *model.one_dialogue(), "How are the cases doing?")
+    assert ("home" in model.requests[0].text, "Zelda" in model.requests[0].text) == (True, False)
+
+
+def test_a_model_that_no_longer_fits_still_gives_its_marks():
+    init(make_sqlite("a.db", "CREATE TABLE t (kind text); CREATE TABLE hr (id int)"))
+    MODEL.write_text("""
+        metrics: [{name: m, table: t, calculation: SUM(t.dropped)}]
+        tables:
+          - {name: lost, columns: [{name: x}]}
+          - name: t
+            primary_key: [dropped]
+            columns: [{name: dropped, sensitive: true}, {name: kind, sensitive: true}]""")
+    fresh = querent("init", "--output", "-", "--exclude", "hr").out
+    assert "name: kind\n        sensitive: true" in fresh
+    assert ("name: hr" in fresh, "t.dropped" in fresh) == (False, True)
+    assert "has gone" in init("a.db", "--output", "new.yaml")
+    assert document("describe", "--db", "a.db")["exit"] == 3
+
+
+def test_an_empty_database_is_not_saved(engine):
+    assert (
+        querent("init", "--db", engine.create("CREATE TABLE t (n int); DROP TABLE t")).status == 3
+    )
+    assert not Path("querent.yaml").exists()
+
+
 def test_declared_personal_key_stays_readable(engine):
     output = init(
         engine.create("""

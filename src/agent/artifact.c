@@ -94,6 +94,30 @@ static bool bind_definitions(Arena *arena, Artifact *artifact, SemanticModel *mo
     return true;
 }
 
+/* The rest of a model may no longer fit the database. */
+static SemanticModel sensitive_marks_of(Arena *arena, Artifact *artifact,
+                                        const SemanticModel *model, const Catalog *catalog)
+{
+    SemanticModel marks = {.clock = model->clock};
+    VEC_EACH (table, model->tables) {
+        const Relation *relation = catalog_find(catalog, table->name);
+        TableNotes *kept = ARENA_NEW(arena, TableNotes);
+        *kept = (TableNotes){.node = table->node, .name = table->name};
+        VEC_EACH (column, table->columns) {
+            if (column->sensitive && relation && relation_find_column(relation, column->name))
+                VEC_PUSH(arena, &kept->columns, column);
+            else if (column->sensitive)
+                warn(arena, artifact, column->node,
+                     arena_printf(arena, "sensitive column \"%s.%s\" has gone", table->name,
+                                  column->name),
+                     "if it was renamed, mark it again");
+        }
+        if (kept->columns.count)
+            VEC_PUSH(arena, &marks.tables, kept);
+    }
+    return marks;
+}
+
 static void absorb(GChecksum *checksum, const char *text)
 {
     text = text_or(text, "");
@@ -161,6 +185,8 @@ const Artifact *artifact_over_database(Arena *arena, Database *database,
     database_set_zone(database, artifact->zone);
     artifact->policy = DEFAULT_POLICY;
     Catalog *catalog = database_discover(arena, database, task, error);
+    if (catalog && sources->marks_only)
+        model = sensitive_marks_of(arena, artifact, &model, catalog);
     if (!catalog || !semantic_annotate(&model, catalog, error) ||
         !scope_apply(&artifact->guard, catalog, artifact->dialect, &sources->scope, error))
         return NULL;

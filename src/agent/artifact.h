@@ -29,6 +29,8 @@ typedef struct {
 typedef struct {
     VEC(const YamlNode *) semantic_models; /* must outlive the artifact */
     ScopeRules scope;
+    bool marks_only; /* take only the models' clock and sensitive marks, and warn of a mark that
+                        fits nothing */
 } ArtifactSources;
 
 /* The implicit artifact over a whole connection, in `arena`. */

@@ -144,8 +144,8 @@ static const char *portable_location(const Project *project, const DbTarget *tar
     return is_inside ? target->location + length + 1 : target->location;
 }
 
-static bool save(Checkup *checkup, const Project *project, const char *name, const DbTarget *target,
-                 Error *error)
+bool checkup_save(Checkup *checkup, const Project *project, const char *name,
+                  const DbTarget *target, Error *error)
 {
     ConnectionSettings saved;
     ConnectionSettings wanted = {
@@ -165,8 +165,8 @@ static bool save(Checkup *checkup, const Project *project, const char *name, con
     return true;
 }
 
-static bool test_target(Checkup *checkup, const Call *call, const char *name,
-                        const DbTarget *target, Error *error)
+const Catalog *checkup_test(Checkup *checkup, const Call *call, const char *name,
+                            const DbTarget *target, Error *error)
 {
     task_report(&call->task, (Progress){.text = "Connecting"});
     Database *database = database_new(checkup->arena, target, error);
@@ -174,14 +174,7 @@ static bool test_target(Checkup *checkup, const Call *call, const char *name,
         database ? database_discover(checkup->arena, database, &call->task, error) : NULL;
     if (catalog)
         report_catalog(checkup, name, target, catalog);
-    return catalog != NULL;
-}
-
-bool checkup_connect(Checkup *checkup, const Call *call, const Project *project, const char *name,
-                     const DbTarget *target, Error *error)
-{
-    return test_target(checkup, call, name, target, error) &&
-           save(checkup, project, name, target, error);
+    return catalog;
 }
 
 static bool connect_to(Checkup *checkup, const Call *call, const Project *project, const char *name,
@@ -190,9 +183,8 @@ static bool connect_to(Checkup *checkup, const Call *call, const Project *projec
     DbTarget target;
     return runtime_target(&target, checkup->arena, project,
                           &(ConnectionSettings){.url = call_text(call, "target")}, error) &&
-           (call_flag(call, "test")
-                ? test_target(checkup, call, name, &target, error)
-                : checkup_connect(checkup, call, project, name, &target, error));
+           checkup_test(checkup, call, name, &target, error) &&
+           (call_flag(call, "test") || checkup_save(checkup, project, name, &target, error));
 }
 
 static bool handle_connect(Reply *reply, const Call *call, Error *error)

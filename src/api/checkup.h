@@ -19,6 +19,10 @@ void checkup_report(Checkup *checkup, const char *name, const char *status, cons
 /* The first failure sets the exit status. */
 void checkup_fail(Checkup *checkup, const char *name, const Error *error);
 
-/* Reports on the database at `target` and, if it can be read, saves it in the project as `name`. */
-bool checkup_connect(Checkup *checkup, const Call *call, const Project *project, const char *name,
-                     const DbTarget *target, Error *error);
+/* Reports on the database at `target`, and gives its catalog; NULL if it cannot be read. */
+const Catalog *checkup_test(Checkup *checkup, const Call *call, const char *name,
+                            const DbTarget *target, Error *error);
+
+/* Saves `target` in the project as `name`, and reports that. */
+bool checkup_save(Checkup *checkup, const Project *project, const char *name,
+                  const DbTarget *target, Error *error);

@@ -84,12 +84,30 @@ static bool choose_path(Plan *plan, Error *error)
     return check_vacant(plan->path, error);
 }
 
+static bool refuse_empty(Error *error)
+{
+    error_set(error, ERROR_CONFIG, "the database has no table that can be read");
+    return error_hint(error, "Check that it is the right one, and that the role has SELECT.");
+}
+
+static bool save_connection(Checkup *checkup, const Plan *plan, Error *error)
+{
+    const Catalog *catalog = checkup_test(checkup, plan->call, plan->name, &plan->target, error);
+    if (!catalog)
+        return false;
+    VEC_EACH (relation, catalog->relations)
+        if (relation_is_readable(relation))
+            return checkup_save(checkup, &plan->project, plan->name, &plan->target, error);
+    return refuse_empty(error);
+}
+
 /* The call's own runtime knows nothing of a project that has only just been written. */
 static bool survey(Skeleton *out, const Plan *plan, bool is_saved, Error *error)
 {
     const Call *call = plan->call;
     const json_t *timeout = json_object_get(call->arguments, "timeout");
     Settings settings = *runtime_settings(call->runtime);
+    settings.marks_only = true;
     if (is_saved) {
         settings.project = plan->project.folder;
         settings.db = NULL;
@@ -102,10 +120,7 @@ static bool survey(Skeleton *out, const Plan *plan, bool is_saved, Error *error)
         !skeleton_survey(out, &request, timeout ? json_number_value(timeout) : USUAL_SECONDS,
                          error))
         return false;
-    if (out->tables.count)
-        return true;
-    error_set(error, ERROR_CONFIG, "the database has no table that can be read");
-    return error_hint(error, "Check that it is the right one, and that the role has SELECT.");
+    return out->tables.count || refuse_empty(error);
 }
 
 static bool write_model(const Plan *plan, const Skeleton *skeleton, Error *error)
@@ -192,6 +207,8 @@ static void report_skeleton(Checkup *checkup, const Skeleton *skeleton)
             "No query can read these. They are guesses: check them, and mark any others.");
     warn_of(checkup, "sensitive", &totals.personal_keys, "key", "left readable for joins",
             "These look personal. Mark any that is, and do without its joins.");
+    VEC_EACH (warning, skeleton->warnings)
+        checkup_report(checkup, "sensitive", "warning", warning, NULL);
     warn_of(checkup, "data", &totals.unfinished, "table", "not fully read",
             arena_printf(arena, "Keys, joins or values may be missing, because %s.%s",
                          skeleton->setback.message,
@@ -203,8 +220,7 @@ static void report_skeleton(Checkup *checkup, const Skeleton *skeleton)
 static bool write_project(Checkup *checkup, const Plan *plan, Error *error)
 {
     Skeleton skeleton;
-    if ((plan->is_new &&
-         !checkup_connect(checkup, plan->call, &plan->project, plan->name, &plan->target, error)) ||
+    if ((plan->is_new && !save_connection(checkup, plan, error)) ||
         !survey(&skeleton, plan, true, error) || !write_model(plan, &skeleton, error))
         return false;
     report_skeleton(checkup, &skeleton);

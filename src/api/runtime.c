@@ -238,7 +238,8 @@ static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name,
     Arena *arena = runtime->arena;
     ConnectionSettings connection = {0};
     DbTarget target = {0};
-    ArtifactSources sources = {.scope = runtime->settings.scope};
+    ArtifactSources sources = {.scope = runtime->settings.scope,
+                               .marks_only = runtime->settings.marks_only};
     if (!choose_connection(&connection, &target, runtime, name, error) ||
         (connection.name && !add_project_models(&sources, &runtime->project, &target, error)))
         return false;

@@ -11,6 +11,7 @@ typedef struct {
     const char *db, *project, *model, *second_model, *base_url, *now;
     StringList semantic_files;
     ScopeRules scope;
+    bool marks_only; /* see ArtifactSources */
 } Settings;
 
 typedef struct Runtime Runtime;

@@ -13,6 +13,7 @@ typedef struct {
     bool is_dimension;
     const char *alias;
     StringList values; /* every value that it holds; or none */
+    bool may_be_flag;  /* a number named like a contact detail, as "mobile" is */
 } SkeletonColumn;
 
 typedef struct {
@@ -44,7 +45,8 @@ typedef struct {
     const SqlDialect *dialect;
     VEC(SkeletonTable *) tables;
     VEC(SkeletonJoin) joins;
-    Error setback; /* why the first unfinished table is so */
+    Error setback;       /* why the first unfinished table is so */
+    StringList warnings; /* about the models that were in force */
 } Skeleton;
 
 /* Studies what is in scope, in the request's arena, reading data for `seconds` at most. Whatever

@@ -125,6 +125,8 @@ const GString *skeleton_text(Arena *arena, const Skeleton *skeleton, const char 
         g_string_append(arena_string(arena),
                         "# A semantic model, begun by \"querent init\". It is yours to edit.\n");
     GString *tables = arena_string(arena);
+    VEC_EACH (warning, skeleton->warnings)
+        g_string_append_printf(out, "# Warning: %s\n", yaml_scalar(arena, warning));
     if (connection)
         g_string_append_printf(out, "database: %s\n", yaml_scalar(arena, connection));
     write_example_metrics(out, arena, skeleton);

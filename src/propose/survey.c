@@ -115,7 +115,8 @@ static GHashTable *new_map(Arena *arena, GHashFunc hash, GEqualFunc equal)
 bool skeleton_survey(Skeleton *out, const Request *request, double seconds, Error *error)
 {
     Arena *arena = request->task.arena;
-    *out = (Skeleton){.dialect = request->artifact->dialect};
+    *out =
+        (Skeleton){.dialect = request->artifact->dialect, .warnings = request->artifact->warnings};
     Survey survey = {.skeleton = out,
                      .arena = arena,
                      .request = *request,

@@ -12,13 +12,12 @@ enum {
     SAMPLE_ROWS = 1000,
     SAMPLE_COLUMNS = 25, /* to a query, so that it stays within a probe's bytes */
     LONGEST_VALUE = 60,
+    NESTED_ROWS = 100,
+    LONGEST_NESTED = 2000,
     MOST_VALUES = 25,
     MOST_GROUPS = 250, /* in the sample */
 };
-/* Columns that tend to hold people's names without saying so. */
-static const char ROLES[] = "by owner author assignee manager rep agent user customer client "
-                            "employee contact person patient doctor sender recipient";
-static const char ALSO_SECRET[] = "pay wage wages compensation ethnicity religion";
+static const char ALSO_SECRET[] = "pay wage wages compensation";
 
 typedef VEC(SkeletonColumn *) SkeletonColumns;
 
@@ -49,8 +48,9 @@ void survey_privacy(Survey *survey, SkeletonTable *table)
         bool is_tally = type_is_number(column->type.kind) &&
                         naming_ends_with(arena, column->name, "count tokens");
         table->columns[column->index].is_secret = privacy == PRIVACY_SECRET && !is_tally;
-        table->columns[column->index].names_people =
-            privacy != PRIVACY_NONE || naming_ends_with(arena, column->name, ROLES);
+        table->columns[column->index].names_people = privacy != PRIVACY_NONE;
+        table->columns[column->index].may_be_flag =
+            column->type.kind == TYPE_INTEGER && privacy_is_of_contact(arena, field);
     }
 }
 
@@ -64,7 +64,7 @@ static const char *short_text(const Survey *survey, const Column *column)
 
 typedef struct {
     StringList values; /* each once */
-    size_t present, dates, contacts;
+    size_t present, dates, contacts, nested;
     bool has_long, has_unfit;
 } Tally;
 
@@ -81,6 +81,7 @@ static Tally tally_of(Arena *arena, const ResultSet *rows, size_t index)
         VEC_PUSH(arena, &tally.values, text);
         tally.dates += calendar_starts_with_date(text);
         tally.contacts += is_personal && (strchr(text, '@') || *text == '+');
+        tally.nested += *text == '{' || *text == '[';
         tally.has_long |= g_utf8_strlen(text, -1) > LONGEST_VALUE;
         /* Bytes that were not UTF-8 arrive replaced, and would no longer match. */
         tally.has_unfit |= is_personal || strstr(text, "\uFFFD");
@@ -120,15 +121,51 @@ static void keep_values(Survey *survey, SkeletonTable *table, SkeletonColumn *no
         VEC_PUSH(survey->arena, &notes->values, arena_strdup(survey->arena, value));
 }
 
+static bool mark_if_contacts(SkeletonColumn *notes, const Tally *tally)
+{
+    bool is_mostly_contacts = tally->contacts * 2 > tally->values.count;
+    if (is_mostly_contacts)
+        *notes = (SkeletonColumn){notes->column, .is_secret = true, .is_sensitive = true};
+    return is_mostly_contacts;
+}
+
+/* An address may lie deep in an array or a JSON document, so more of each value is read. */
+static bool mark_if_nested_contacts(Survey *survey, SkeletonTable *table, SkeletonColumn *notes)
+{
+    const char *column = survey_column_sql(survey, notes->column);
+    const char *sql = arena_printf(
+        survey->scratch,
+        "SELECT SUBSTR(CAST(c AS TEXT), 1, %d) FROM (SELECT %s AS c FROM %s LIMIT %d) AS head "
+        "WHERE LENGTH(CAST(c AS TEXT)) > 2 LIMIT %d",
+        LONGEST_NESTED, column, survey_table_sql(survey, table->relation), SAMPLE_ROWS,
+        NESTED_ROWS);
+    ResultSet sample;
+    if (!survey_probe(&sample, survey, table, PROBE_FIRST_ROWS, NESTED_ROWS, sql))
+        return false;
+    Tally tally = tally_of(survey->scratch, &sample, 0);
+    return mark_if_contacts(notes, &tally);
+}
+
+/* No value leaves the database, in case they are phone numbers after all. */
+static bool holds_only_flags(Survey *survey, SkeletonTable *table, const Column *column)
+{
+    const char *name = survey_column_sql(survey, column);
+    const char *sql = arena_printf(
+        survey->scratch, "SELECT CASE WHEN MIN(%s) >= 0 AND MAX(%s) <= 1 THEN 1 END FROM %s", name,
+        name, survey_table_sql(survey, table->relation));
+    ResultSet verdict;
+    return survey_probe(&verdict, survey, table, PROBE_ALL_ROWS, 1, sql) && verdict.rows.count &&
+           verdict.rows.items[0][0].kind != VALUE_NULL;
+}
+
 static void judge_sample(Survey *survey, SkeletonTable *table, SkeletonColumn *notes,
                          const ResultSet *sample, size_t index)
 {
     Tally tally = tally_of(survey->scratch, sample, index);
     size_t distinct = tally.values.count;
-    if (tally.contacts * 2 > distinct) {
-        *notes = (SkeletonColumn){notes->column, .is_secret = true, .is_sensitive = true};
+    if (mark_if_contacts(notes, &tally) || (tally.nested * 2 > distinct && tally.has_long &&
+                                            mark_if_nested_contacts(survey, table, notes)))
         return;
-    }
     bool repeats = distinct > 0 && distinct * 2 <= tally.present && tally.dates * 2 < distinct &&
                    !tally.has_long;
     notes->is_dimension |= repeats && distinct <= MOST_GROUPS && !tally.has_unfit;
@@ -216,6 +253,12 @@ void survey_columns(Survey *survey, SkeletonTable *table)
         find_name_column(survey, table);
     VEC_EACH (column, table->relation->columns) {
         SkeletonColumn *notes = &table->columns[column->index];
+        if (notes->may_be_flag && holds_only_flags(survey, table, column))
+            notes->is_secret = false;
+        bool is_nested = column->type.kind == TYPE_ARRAY || column->type.kind == TYPE_JSON;
+        if (is_nested && table->is_studied && !notes->is_secret && column_is_readable(column) &&
+            !column->hidden)
+            mark_if_nested_contacts(survey, table, notes);
         bool passes_on_key = !table->is_studied && naming_ends_with(arena, column->name, "id sk");
         notes->is_sensitive =
             column->sensitive || (notes->is_secret && !notes->is_joined && !passes_on_key);

@@ -4,16 +4,60 @@
 #include "base/text.h"
 #include "sql/lineage.h"
 
-/* Found anywhere in a column's name, with its separators removed. */
+typedef enum { HOLDS_NOTHING, HOLDS_NAME, HOLDS_CONTACT, HOLDS_SECRET } Holding;
+
+/* Parts are found anywhere in a column's name, with its separators removed. */
+static const char *const CONTACT_PARTS[] = {"email",  "phone",    "mobile",     "address",
+                                            "street", "postcode", "postalcode", "zipcode"};
+static const char CONTACT_WORDS[] = "ip tel fax zip addr mail";
 static const char *const SECRET_PARTS[] = {
-    "email",      "phone",         "mobile",        "address",       "street",         "postcode",
-    "postalcode", "zipcode",       "password",      "passwd",        "secret",         "token",
-    "apikey",     "privatekey",    "accesskey",     "credential",    "passport",       "birth",
-    "salary",     "cardnumber",    "creditcard",    "accountnumber", "socialsecurity", "nationalid",
-    "taxid",      "licensenumber", "licencenumber", "diagnosis",     "cookie",
+    "password",
+    "passwd",
+    "secret",
+    "token",
+    "apikey",
+    "privatekey",
+    "accesskey",
+    "credential",
+    "passport",
+    "birth",
+    "salary",
+    "cardnumber",
+    "creditcard",
+    "accountnumber",
+    "socialsecurity",
+    "nationalid",
+    "taxid",
+    "licensenumber",
+    "licencenumber",
+    "diagnosis",
+    "cookie",
+    "nationalinsurance",
+    "socialinsurance",
+    "insurancenumber",
+    "nhsn",
+    "medicalrecord",
+    "medicalhistory",
+    "patientnumber",
+    "mentalhealth",
+    "pregnan",
+    "disabilit",
+    "sexual",
+    "criminal",
+    "ethnic",
+    "religio",
 };
 static const char SECRET_WORDS[] = "ssn sin nino iban bic cvv cvc pin otp pwd pass hash salt dob "
-                                   "born ip tel fax zip addr mail jwt vin";
+                                   "born jwt vin mrn hiv hepatitis";
+/* Last words that say something about a contact detail, and do not give it. */
+static const char ABOUT_CONTACT[] =
+    "type kind status optin optout consent verified confirmed enabled flag count";
+/* Last words, but for "name", of columns that tend to hold people's names without saying so. */
+static const char ROLES[] =
+    "by owner author assignee manager rep agent user customer client "
+    "employee contact person patient doctor sender recipient kin nextofkin guardian "
+    "spouse husband wife mother father carer caregiver beneficiary dependant "
+    "holder cardholder physician nurse teacher supervisor witness";
 static const char *const NAME_PARTS[] = {"firstname", "lastname",  "fullname",   "middlename",
                                          "surname",   "givenname", "familyname", "username",
                                          "nickname",  "fname",     "lname"};
@@ -31,38 +75,82 @@ static bool has_part(const char *name, const char *const *parts, size_t count)
     return false;
 }
 
-static Privacy privacy_of_column(Arena *arena, const Column *column)
+static bool has_word(const StringList *words, const char *listed)
 {
-    StringList words = text_words(arena, column->name);
-    const char *joined = text_join(arena, &words, "");
-    if (has_part(joined, SECRET_PARTS, G_N_ELEMENTS(SECRET_PARTS)) ||
-        text_has_word(arena, column->name, SECRET_WORDS))
-        return PRIVACY_SECRET;
-    bool names_a_person = text_has_word(arena, column->name, "name login") &&
-                          (text_has_word(arena, column->name, PEOPLE) ||
-                           text_has_word(arena, column->relation->name, PEOPLE));
-    return names_a_person || has_part(joined, NAME_PARTS, G_N_ELEMENTS(NAME_PARTS)) ? PRIVACY_NAME
-                                                                                    : PRIVACY_NONE;
+    VEC_EACH (word, *words)
+        if (text_in_words(word, listed))
+            return true;
+    return false;
 }
 
-Privacy privacy_of_field(Arena *arena, SqlField *field)
+static bool is_about_contact(const Column *column, const StringList *words, const char *joined)
+{
+    return column->type.kind == TYPE_BOOLEAN ||
+           text_in_words(words->items[words->count - 1], ABOUT_CONTACT) ||
+           g_str_has_suffix(joined, "optin") || g_str_has_suffix(joined, "optout");
+}
+
+static bool names_people(Arena *arena, const Column *column, const StringList *words,
+                         const char *joined)
+{
+    size_t last = words->count - 1;
+    last -= last > 0 && text_equal(words->items[last], "name");
+    bool may_be_text = !type_is_number(column->type.kind) && column->type.kind != TYPE_BOOLEAN;
+    return has_part(joined, NAME_PARTS, G_N_ELEMENTS(NAME_PARTS)) ||
+           (may_be_text && text_in_words(words->items[last], ROLES)) ||
+           (has_word(words, "name login") &&
+            (has_word(words, PEOPLE) || text_has_word(arena, column->relation->name, PEOPLE)));
+}
+
+static Holding holding_of_column(Arena *arena, const Column *column)
+{
+    StringList words = text_words(arena, column->name);
+    if (words.count == 0)
+        return HOLDS_NOTHING;
+    const char *joined = text_join(arena, &words, "");
+    if (has_part(joined, SECRET_PARTS, G_N_ELEMENTS(SECRET_PARTS)) ||
+        has_word(&words, SECRET_WORDS))
+        return HOLDS_SECRET;
+    if ((has_part(joined, CONTACT_PARTS, G_N_ELEMENTS(CONTACT_PARTS)) ||
+         has_word(&words, CONTACT_WORDS)) &&
+        !is_about_contact(column, &words, joined))
+        return HOLDS_CONTACT;
+    return names_people(arena, column, &words, joined) ? HOLDS_NAME : HOLDS_NOTHING;
+}
+
+static Holding holding_of_field(Arena *arena, SqlField *field)
 {
     if (field->expr && sql_is_call(field->expr, "count"))
-        return PRIVACY_NONE;
+        return HOLDS_NOTHING;
     SqlLineage *lineage = sql_lineage_new(arena);
     sql_lineage_add_field(lineage, field);
-    Privacy greatest = PRIVACY_NONE;
+    Holding greatest = HOLDS_NOTHING;
     VEC_EACH (column, lineage->columns) {
-        Privacy privacy = privacy_of_column(arena, column);
-        greatest = MAX(greatest, privacy);
+        Holding holding = holding_of_column(arena, column);
+        greatest = MAX(greatest, holding);
     }
     return greatest;
 }
 
+Privacy privacy_of_field(Arena *arena, SqlField *field)
+{
+    Holding holding = holding_of_field(arena, field);
+    return holding == HOLDS_NOTHING ? PRIVACY_NONE
+           : holding == HOLDS_NAME  ? PRIVACY_NAME
+                                    : PRIVACY_SECRET;
+}
+
+bool privacy_is_of_contact(Arena *arena, SqlField *field)
+{
+    return holding_of_field(arena, field) == HOLDS_CONTACT;
+}
+
 static bool holds_email(const char *value)
 {
-    const char *at = strchr(value, '@');
-    return at && at > value && g_ascii_isalnum(at[-1]) && memchr(at, '.', strcspn(at, " "));
+    for (const char *at = strchr(value, '@'); at; at = strchr(at + 1, '@'))
+        if (at > value && g_ascii_isalnum(at[-1]) && at[1 + strcspn(at + 1, " @.")] == '.')
+            return true;
+    return false;
 }
 
 /* Nine digits or more, with only the separators of a phone or card number between them. */
