@@ -5,7 +5,9 @@
  *   sentence.c         a sentence as words, labels and numbers
  *   claim.c            whether its numbers are ours, and beside their own labels
  *   subject.c          what a word in it is said of
- *   claim_compare.c    whether "highest", "rose" and their kin are true */
+ *   claim_words.c      which words compare, as "highest" and "rose" do
+ *   claim_compare.c    whether those are true
+ *   claim_difference.c whether a number is passed off as a difference */
 #pragma once
 
 #include "analyst/answer.h"
