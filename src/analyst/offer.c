@@ -4,7 +4,9 @@
 
 #include "base/embedded.h"
 #include "base/json.h"
+#include "base/terms.h"
 #include "base/text.h"
+#include "semantic/glossary_words.h"
 #include "semantic/names.h"
 
 static void add_example(GString *text, Arena *arena, const char *question, const Metric *metric,
@@ -120,6 +122,48 @@ static bool counts_rows_at(const Request *request, const MetricRequest *wanted,
     return false;
 }
 
+static bool reads_column(const MetricRequest *wanted, const Column *column)
+{
+    bool reads = request_defines_by(wanted, column);
+    VEC_EACH (dimension, wanted->by)
+        reads |= dimension.column && dimension.column->relation == column->relation;
+    VEC_EACH (filter, wanted->filters)
+        reads |= filter.dimension.column == column;
+    VEC_EACH (metric, wanted->metrics)
+        VEC_EACH (measure, metric->formula->measures)
+            VEC_EACH (use, measure.call.columns)
+                reads |= use.column == column;
+    return reads;
+}
+
+/* Whether the word names a listed value, or something to split by, that the request has no trace
+ * of. */
+static bool is_left_out(const Request *request, const MetricRequest *wanted,
+                        const StringList *words, size_t at)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *word = words->items[at];
+    bool splits = (at > 0 && text_in_words(words->items[at - 1], "by per each")) ||
+                  (at > 1 && text_in_words(words->items[at - 2], "by per each"));
+    VEC_EACH (metric, wanted->metrics)
+        if (text_has_word(
+                arena,
+                arena_printf(arena, "%s %s", metric->name, text_join(arena, &metric->aliases, " ")),
+                word))
+            return false;
+    bool is_named = false;
+    VEC_EACH (column, request->artifact->semantics.listed) {
+        if (!(splits && column_is_called(arena, column, word)) &&
+            (terms_is_filler(word) || !glossary_value(arena, column, word)))
+            continue;
+        if (reads_column(wanted, column))
+            return false;
+        is_named = true;
+    }
+    return is_named || (splits && unit_named(word) && !wanted->by.count &&
+                        text_in_words(words->items[at - 1], "by per each"));
+}
+
 bool offer_fits(const Request *request, const MetricRequest *wanted, const char *question,
                 Error *error)
 {
@@ -130,12 +174,13 @@ bool offer_fits(const Request *request, const MetricRequest *wanted, const char 
     StringList words = text_words(arena, question);
     for (size_t i = 0; i < words.count; i++) {
         bool counts = i && counts_rows_at(request, wanted, &words, i);
-        if (counts || (text_in_words(words.items[i], workings) &&
-                       !accounts_for(arena, wanted, words.items[i]))) {
+        if (counts || is_left_out(request, wanted, &words, i) ||
+            (text_in_words(words.items[i], workings) &&
+             !accounts_for(arena, wanted, words.items[i]))) {
             error_set(error, ERROR_METRIC,
-                      "%s does not give the %s\"%s\" that the question asks for",
+                      "the request for %s leaves out the %s\"%s\" that the question asks for",
                       wanted->metrics.items[0]->name, counts ? "count of " : "", words.items[i]);
-            return error_hint(error, "It needs SQL of its own.");
+            return error_hint(error, "If a request cannot say that, it needs SQL of its own.");
         }
     }
     return true;

@@ -130,10 +130,10 @@ TimeUnit period_unit(Period period, const Calendar *calendar)
     return UNIT_NONE;
 }
 
-/* What follows `prefix` in `words`, or NULL. */
+/* What follows `prefix` in `words`; "" if they do not start with it. */
 static const char *after(const char *words, const char *prefix)
 {
-    return g_str_has_prefix(words, prefix) ? words + strlen(prefix) : NULL;
+    return g_str_has_prefix(words, prefix) ? words + strlen(prefix) : "";
 }
 
 /* "this month", "last year". */
@@ -142,7 +142,7 @@ static bool read_relative(Period *out, const char *words, const Calendar *calend
     static const char *const leads[] = {"this ", "current ", "last ", "previous "};
     for (size_t i = 0; i < G_N_ELEMENTS(leads); i++) {
         const char *name = after(words, leads[i]);
-        TimeUnit unit = name && !g_str_has_suffix(name, "s") ? unit_named(name) : UNIT_NONE;
+        TimeUnit unit = !g_str_has_suffix(name, "s") ? unit_named(name) : UNIT_NONE;
         if (unit > UNIT_DAY) {
             Day start = day_floor(calendar->today, unit, calendar);
             *out = period_around(i < 2 ? start : start - 1, unit, calendar);
@@ -181,7 +181,7 @@ static bool read_part_of_year(Period *out, const char *word, Period year, const 
                                          "april apr",   "may",          "june jun",
                                          "july jul",    "august aug",   "september sep sept",
                                          "october oct", "november nov", "december dec"};
-    bool is_quarter = text_in_words(word, "q1 q2 q3 q4");
+    bool is_quarter = word[0] == 'q' && text_in_words(word, "q1 q2 q3 q4");
     for (int month = 0; month < 12; month++) {
         if (is_quarter ? month == (word[1] - '1') * 3 : text_in_words(word, months[month])) {
             *out = period_around(day_add(year.start, month, UNIT_MONTH),
@@ -258,12 +258,12 @@ bool period_read(Period *out, const char *words, const Calendar *calendar)
     const char *before = after(words, "before ");
     Span span;
     Period bound;
-    if (length && span_read(&span, length)) {
+    if (span_read(&span, length)) {
         Day end = day_floor(calendar->today, span.unit, calendar);
         *out = (Period){day_add(end, -span.count, span.unit), end};
-    } else if (since && read_single(&bound, since, calendar)) {
+    } else if (read_single(&bound, since, calendar)) {
         *out = (Period){bound.start, 0};
-    } else if (before && read_single(&bound, before, calendar)) {
+    } else if (read_single(&bound, before, calendar)) {
         *out = (Period){0, bound.start};
     } else {
         return read_single(out, words, calendar) || read_range(out, words, calendar);

@@ -175,11 +175,11 @@ static SqlWalk cut_column(SqlExpr *expr, void *payload)
     const Place *place = payload;
     Cutter *cutter = place->cutter;
     ColumnUse use = place->parent ? USE_AS_IS : place->use;
+    const SqlSource *source = expr->field && expr->field->column ? expr->field->source : NULL;
     for (size_t i = 0; place->parent && i < place->parent->args.count; i++)
         use = place->parent->args.items[i] == expr
                   ? snippet_use_of_operand(place->parent, i, place->use)
                   : use;
-    const SqlSource *source = expr->field && expr->field->column ? expr->field->source : NULL;
     if (!source || source->index >= cutter->select->sources.count ||
         cutter->select->sources.items[source->index] != source) {
         sql_walk_children(expr, &(SqlVisitor){cut_column, NULL, &(Place){cutter, expr, use}});
