@@ -3,7 +3,7 @@
 # make test     runs the tests (SANITIZE=1 for ASan and UBSan; ARGS= goes to pytest)
 # make lint     checks formatting, lints and layers; make format rewrites the formatting
 # make llama    installs llama-server, for the local model
-# make bench    times the SQL front end; make fuzz fuzzes it (SECONDS=900)
+# make bench    times the SQL front end and compiled metrics; make fuzz fuzzes it (SECONDS=900)
 
 BUILD := $(if $(SANITIZE),build/sanitize,build)
 VENV := build/venv/bin
@@ -22,7 +22,7 @@ all:
 llama:
 	@scripts/install-llama.sh
 
-demo: all llama
+demo: all
 	@scripts/demo.sh
 
 test: llama
@@ -49,6 +49,7 @@ bench:
 	@$(VENV)/pip install --quiet -r bench/requirements.txt
 	@$(call build,build,,querent bench_bind)
 	@$(VENV)/python bench/parse_and_bind.py
+	@$(VENV)/python bench/metrics.py
 
 fuzz:
 	@scripts/setup.sh build clang

@@ -33,6 +33,7 @@ show ask "Top 5 products by units in 2026"
 show analyze  "Why is revenue down this month?"
 
 printf '\nThe next questions need the model.\n'
+scripts/install-llama.sh
 first="How many customers are in each tier?"
 if ! ask "$first"; then
     [ -z "${QUERENT_MODEL:-}" ] || exit 1
