@@ -30,7 +30,7 @@ use_smaller_model() {
 # The shop's own definitions answer these at once, with no model.
 show ask "Revenue by channel last quarter"
 show ask "Top 5 products by units in 2026"
-show analyze  "Why is revenue down this month?"
+show analyze "Why is revenue down this month?"
 
 printf '\nThe next questions need the model.\n'
 scripts/install-llama.sh
