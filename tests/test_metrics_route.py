@@ -205,3 +205,14 @@ def test_follow_up_builds_on_a_question_that_was_understood_but_refused(ask, mod
     assert ask("Sales so far?", "--conversation", "c")["status"] == "refused"
     ask("and by channel", "--conversation", "c")
     assert "Previous: Sales so far?" in model.requests[-1].text
+
+
+def test_request_cannot_rank_within_groups(ask, model):
+    model.will_say(request("revenue", by=["tier", "customer"], limit=2))
+    assert ask("Best 2 customers in each tier by revenue")["error"]["code"] == "metric"
+
+
+def test_request_is_held_to_the_follow_up_as_it_was_typed(ask, model):
+    ask("Revenue by tier", "--conversation", "c")
+    model.will_say(request("revenue", question="Revenue by tier", by=["tier"]))
+    assert '"percentage"' in ask("as a percentage", "--conversation", "c")["error"]["message"]

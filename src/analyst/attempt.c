@@ -75,6 +75,7 @@ static bool prepare_request(Dialogue *dialogue, const RequestWords *words)
     MetricRequest wanted;
     if (metrics_read_request(&wanted, request, words, &attempt->error) &&
         offer_fits(request, &wanted, attempt->question, &attempt->error) &&
+        offer_fits(request, &wanted, dialogue->brief->question, &attempt->error) &&
         (attempt->compiled =
              metrics_prepare(&attempt->statement, request, &wanted, &attempt->error)))
         return true;
@@ -165,11 +166,14 @@ static bool take_restatement(Dialogue *dialogue, const char *restated)
         arena_printf(arena, "%s %s", text_join(arena, &dialogue->brief->earlier, " "),
                      dialogue->brief->question);
     StringList said = terms_of(arena, conversation);
+    /* A small model that keeps none of the follow-up's own words has lost it, not reworded it. */
+    StringList own = terms_of(arena, dialogue->brief->question);
+    const StringList *needed = dialogue->form.is_for_a_grammar && own.count > 1 ? &own : &said;
     StringList terms = terms_of(arena, restated);
     bool is_related = !terms.count || !g_str_is_ascii(conversation);
     bool adds_a_year = false;
     VEC_EACH (term, terms) {
-        is_related |= text_list_has(&said, term);
+        is_related |= text_list_has(needed, term);
         adds_a_year |= strlen(term) == 4 && terms_number(term) > 0 &&
                        llabs(terms_number(term) - year) > 1 && !text_list_has(&said, term);
     }

@@ -172,6 +172,11 @@ bool offer_fits(const Request *request, const MetricRequest *wanted, const char 
         "cumulative running rolling difference minus never";
     Arena *arena = request->task.arena;
     StringList words = text_words(arena, question);
+    if (wanted->limit && text_has_word(arena, question, "each within")) {
+        error_set(error, ERROR_METRIC,
+                  "a request ranks all its rows together, not within each group");
+        return error_hint(error, "It needs SQL of its own.");
+    }
     for (size_t i = 0; i < words.count; i++) {
         bool counts = i && counts_rows_at(request, wanted, &words, i);
         if (counts || is_left_out(request, wanted, &words, i) ||
