@@ -16,7 +16,7 @@ from pathlib import Path
 
 from common import fetch, querent
 
-RUNS = 5
+RUNS = 3
 DATA = """
 CREATE TABLE stores (id INTEGER PRIMARY KEY, region TEXT);
 CREATE TABLE sales (

@@ -184,6 +184,11 @@ def test_unsound_sentences_never_show(sales, model, sql, sentence, reason):
     assert reason in notes(answer)[0]["message"]
 
 
+def test_note_copied_from_the_prompt_is_dropped(sales, model):
+    answer = summarize(sales, model, BY_REGION, "{r4c1} sold {r4c2}. [{r4c2}=999]")
+    assert answer["summary"] == "Île Ouest sold 30.00."
+
+
 def test_the_questions_own_numbers_and_terms_may_be_restated(sales, model):
     assert summarize(sales, model, ONE, "In 2026 it was {r1c1}.", "Revenue in 2026?")["summary"]
     assert not summarize(sales, model, ONE, "In 2025 it was {r1c1}.", "Revenue in 2026?")["summary"]

@@ -20,7 +20,13 @@ static StringList read_sentences(Arena *arena, const char *reply)
 static const char *tidy(Arena *arena, const char *written)
 {
     enum { CUT_BY_GRAMMAR = 200 }; /* maxLength in prompts/summary.json */
-    const char *text = text_excerpt(arena, written, LONGEST_SENTENCE);
+    /* Small models copy the note of a fact's values that follows its sentence in the prompt. */
+    const char *note = strstr(written, " [{");
+    const char *text = text_excerpt(arena,
+                                    note && g_str_has_suffix(written, "]")
+                                        ? arena_strndup(arena, written, (size_t)(note - written))
+                                        : written,
+                                    LONGEST_SENTENCE);
     if (!*text)
         return NULL;
     if (strchr(".!?", text[strlen(text) - 1]))
