@@ -7,8 +7,6 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-import pytest
-
 from harness import BUILD, document
 from postgres import postgres_rows
 
@@ -65,8 +63,6 @@ class Server:
 
     def __init__(self, **environment):
         program = BUILD / "call_operations"
-        if not program.exists():
-            pytest.skip("call_operations is not built")
         self.process = subprocess.Popen(
             [program],
             stdin=subprocess.PIPE,
