@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from harness import PUBLIC_DATA, SHOP, make_sqlite, sqlite_rows
+from learning import State
 from postgres import Cluster, postgres_rows
 from scripted_model import ScriptedModel
 
@@ -64,6 +65,12 @@ def postgres(cluster):
 @pytest.fixture(scope="session", params=["sqlite", "postgres"])
 def engine(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def state(isolated, request):
+    is_shared = request.param == "postgres"
+    return State(request.getfixturevalue("cluster").create("SELECT 1") if is_shared else None)
 
 
 @pytest.fixture

@@ -53,11 +53,6 @@ class State:
         return self.file.parent.exists()
 
 
-def new_state(request):
-    is_shared = request.param == "postgres"
-    return State(request.getfixturevalue("cluster").create("SELECT 1") if is_shared else None)
-
-
 class Server:
     """One process that takes many calls, from any caller."""
 

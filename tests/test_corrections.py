@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness import PROGRAM, SHOP, document, make_sqlite, querent, read_lines
-from learning import COUNT, Server, State, ask, correct, is_approved, listed, new_state
+from learning import COUNT, Server, State, ask, correct, is_approved, listed
 from postgres import postgres_rows
 
 TAKINGS = "SELECT SUM(total_amount) AS takings FROM orders WHERE status = 'completed'"
@@ -30,11 +30,6 @@ DECEMBER = ("--now", "2026-12-15")
 @pytest.fixture(autouse=True)
 def shop(isolated, sqlite, monkeypatch):
     monkeypatch.setenv("QUERENT_DB", sqlite.shop)
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def state(isolated, request):
-    return new_state(request)
 
 
 def semantic(name="model.yaml", **contents):

@@ -22,7 +22,7 @@ import psycopg
 import pytest
 
 from harness import PROGRAM, ROOT, document, make_sqlite, querent, wait_until
-from learning import COUNT, Server, State, ask, correct, is_approved, listed, new_state
+from learning import COUNT, Server, State, ask, correct, is_approved, listed
 from postgres import PASSWORD, free_port, postgres_rows
 from scripted_model import act
 
@@ -32,11 +32,6 @@ MIGRATIONS = sorted((ROOT / "src/store/migrations").iterdir())
 @pytest.fixture(autouse=True)
 def shop(isolated, sqlite, monkeypatch):
     monkeypatch.setenv("QUERENT_DB", sqlite.shop)
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def state(isolated, request):
-    return new_state(request)
 
 
 def in_parallel(work, count):

@@ -17,10 +17,7 @@ static bool hides(const Artifact *artifact, const char *text)
 /* A calculation may name its table's columns without the table. */
 static bool hides_metric(Arena *arena, const Artifact *artifact, const Metric *metric)
 {
-    StringList tables = metric->tables;
-    tables.capacity = tables.count; /* so that pushing copies the list */
-    if (metric->table)
-        VEC_PUSH(arena, &tables, metric->table);
+    StringList tables = metric_tables(arena, metric);
     g_auto(GStrv) words = g_regex_split_simple("\\W+", metric->calculation, 0, 0);
     VEC_EACH (table, tables) {
         const Relation *relation = catalog_find(artifact->catalog, table);

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/terms.h"
 #include "base/text.h"
+#include "semantic/snippet.h"
 #include "sql/lineage.h"
 
 enum { FINGERPRINT_LENGTH = 12 };
@@ -113,11 +114,7 @@ static RelationList tables_read(Arena *arena, SqlQuery *query)
 
 static bool is_read(const Catalog *catalog, const RelationList *tables, const char *name)
 {
-    const Relation *relation = catalog_find(catalog, name);
-    VEC_EACH (table, *tables)
-        if (table == relation)
-            return true;
-    return false;
+    return relations_include(tables, catalog_find(catalog, name));
 }
 
 /* Whether `name` stands in `text` as a whole SQL name, in any case. */

@@ -247,17 +247,9 @@ static bool handle_list(Reply *reply, const Call *call, Error *error)
 /* A semantic model that names no connection would apply to all of the project's. */
 static const char *connection_of(const Desk *desk, const Project *project)
 {
-    StringList names = project_connection_names(project);
-    VEC_EACH (name, names) {
-        ConnectionSettings connection;
-        DbTarget target;
-        Error ignored;
-        if (project_connection(&connection, project, name, &ignored) &&
-            runtime_target(&target, desk->arena, project, &connection, &ignored) &&
-            db_target_same(&target, database_target(desk->request.database)))
-            return name;
-    }
-    return NULL;
+    StringList names =
+        runtime_connections_to(desk->arena, project, database_target(desk->request.database));
+    return names.count ? names.items[0] : NULL;
 }
 
 static bool handle_export(Reply *reply, const Call *call, Error *error)

@@ -142,8 +142,7 @@ bool runtime_target(DbTarget *out, Arena *arena, const Project *project,
     return true;
 }
 
-/* The project's connections that lead to `target`: its policy holds however a database is named. */
-static StringList connections_to(const Project *project, const DbTarget *target)
+StringList runtime_connections_to(Arena *arena, const Project *project, const DbTarget *target)
 {
     StringList all = project_connection_names(project);
     StringList same = {0};
@@ -152,9 +151,9 @@ static StringList connections_to(const Project *project, const DbTarget *target)
         DbTarget other;
         Error ignored;
         if (project_connection(&known, project, name, &ignored) &&
-            runtime_target(&other, project->arena, project, &known, &ignored) &&
+            runtime_target(&other, arena, project, &known, &ignored) &&
             db_target_same(&other, target))
-            VEC_PUSH(project->arena, &same, name);
+            VEC_PUSH(arena, &same, name);
     }
     return same;
 }
@@ -172,7 +171,7 @@ static bool choose_connection(ConnectionSettings *connection, DbTarget *target, 
     if ((!connection->url && !project_connection(connection, project, name, error)) ||
         !runtime_target(target, runtime->arena, project, connection, error))
         return false;
-    StringList same = connections_to(project, target);
+    StringList same = runtime_connections_to(project->arena, project, target);
     if (!connection->name && same.count &&
         !project_connection(connection, project, same.items[0], error))
         return false;
@@ -193,7 +192,7 @@ static bool add_project_models(ArtifactSources *sources, const Project *project,
                                const DbTarget *target, Error *error)
 {
     Arena *arena = project->arena;
-    StringList same = connections_to(project, target);
+    StringList same = runtime_connections_to(project->arena, project, target);
     StringList names = project_connection_names(project);
     StringList paths = file_list_yaml(arena, file_join(arena, project->folder, "semantic_models"));
     VEC_EACH (path, paths) {

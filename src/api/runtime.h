@@ -38,3 +38,6 @@ bool runtime_request(Request *out, Runtime *runtime, const char *name, const cha
 /* Where a connection's settings lead, with its password from wherever that is kept. */
 bool runtime_target(DbTarget *out, Arena *arena, const Project *project,
                     const ConnectionSettings *connection, Error *error);
+
+/* The project's connections that lead to `target`: its policy holds however a database is named. */
+StringList runtime_connections_to(Arena *arena, const Project *project, const DbTarget *target);

@@ -17,10 +17,7 @@ typedef struct {
 
 static bool name_tables(Reader *reader, const Metric *metric)
 {
-    StringList names = metric->tables;
-    names.capacity = names.count; /* so that pushing copies the list */
-    if (metric->table)
-        VEC_PUSH(reader->arena, &names, metric->table);
+    StringList names = metric_tables(reader->arena, metric);
     VEC_EACH (name, names) {
         Relation *table =
             semantic_find_table(reader->binding->catalog, name, metric->node, reader->error);
@@ -30,14 +27,6 @@ static bool name_tables(Reader *reader, const Metric *metric)
             VEC_PUSH(reader->arena, &reader->named, table);
     }
     return true;
-}
-
-static RelationList copy_of(Arena *arena, const RelationList *tables)
-{
-    RelationList copy = {0};
-    VEC_EACH (table, *tables)
-        VEC_PUSH(arena, &copy, table);
-    return copy;
 }
 
 /* Makes an error about a name a fault of the file, and keeps its hint. */
@@ -172,7 +161,7 @@ const Formula *measures_read(const SemanticModel *model, SqlBinding *binding, co
     Reader reader = {.model = model, .binding = binding, .arena = binding->arena, .error = error};
     if (!name_tables(&reader, metric))
         return NULL;
-    RelationList tables = copy_of(reader.arena, &reader.named);
+    RelationList tables = reader.named;
     reader.select = snippet_bind(&tables, binding, metric->calculation, NULL, error);
     if (!reader.select) {
         blame_file(yaml_get(metric->node, "calculation"), metric, error);

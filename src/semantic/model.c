@@ -164,3 +164,12 @@ const char *metric_definition(Arena *arena, const Metric *metric)
         g_string_append_printf(text, ", %s earlier", metric->offset);
     return text->str;
 }
+
+StringList metric_tables(Arena *arena, const Metric *metric)
+{
+    StringList names = metric->tables;
+    names.capacity = names.count; /* so that pushing copies the list */
+    if (metric->table)
+        VEC_PUSH(arena, &names, metric->table);
+    return names;
+}

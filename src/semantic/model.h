@@ -92,6 +92,9 @@ Relation *semantic_find_table(const Catalog *catalog, const char *name, const Ya
  * Stored corrections hold a digest of this, so to reword it is to suspend them. */
 const char *metric_definition(Arena *arena, const Metric *metric);
 
+/* The names under its `tables` and `table`. */
+StringList metric_tables(Arena *arena, const Metric *metric);
+
 /* Adds the contents of a file to `model`, which starts as all zeroes. */
 bool semantic_read(SemanticModel *model, Arena *arena, const YamlNode *file, Error *error);
 
