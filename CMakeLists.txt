@@ -19,7 +19,8 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.72 jansson yaml-0.1 sqlite3>=3.37)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.72 jansson yaml-0.1 sqlite3>=3.37
+                  libsodium)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.85)
 pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(LIBEDIT REQUIRED IMPORTED_TARGET libedit)

@@ -9,7 +9,8 @@ debian_packages() {
     build) echo build-essential cmake ninja-build pkg-config libglib2.0-dev libjansson-dev \
         libyaml-dev libsqlite3-dev libpq-dev libcurl4-openssl-dev ca-certificates sqlite3 \
         libcairo2-dev libpango1.0-dev zlib1g-dev fonts-open-sans fonts-dejavu-core \
-        fonts-wqy-microhei fonts-lohit-deva fonts-tlwg-loma-otf libedit-dev ;;
+        fonts-wqy-microhei fonts-lohit-deva fonts-tlwg-loma-otf libedit-dev libsodium-dev \
+        libmicrohttpd-dev ;;
     download) echo curl ca-certificates libgomp1 ;;
     test) echo postgresql ;;
     clang) echo clang clang-format clang-tidy libclang-rt-dev shellcheck python3 ;;
@@ -19,7 +20,8 @@ debian_packages() {
 
 homebrew_packages() {
     case $1 in
-    build) echo cmake ninja pkgconf glib jansson libyaml sqlite libpq curl cairo pango libedit ;;
+    build) echo cmake ninja pkgconf glib jansson libyaml sqlite libpq curl cairo pango libedit \
+        libsodium libmicrohttpd ;;
     test) echo postgresql@17 ;;
     clang) echo llvm clang-format shellcheck ;;
     python) echo python ;;

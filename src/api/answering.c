@@ -214,20 +214,18 @@ static const Parameter CHECK[] = {
     {0},
 };
 
-const Operation OPERATION_ASK = {"ask", "Answer a question", ASK, PERMISSION_READ,
-                                 true,  handle_ask};
-const Operation OPERATION_ANALYZE = {"analyze", "Answer a question, with every fact and a chart",
-                                     ASK,       PERMISSION_READ,
-                                     true,      handle_analyze};
-const Operation OPERATION_SQL = {
-    "sql", "Guard and run a query of your own", RUN_SQL, PERMISSION_READ, true, handle_sql};
-const Operation OPERATION_CHECK = {
-    "check", "Say whether a query would be allowed, without running it",
-    CHECK,   PERMISSION_READ,
-    true,    handle_check};
-const Operation OPERATION_METRICS_QUERY = {"metrics query",
-                                           "Compute metrics by name, with no model",
-                                           QUERY_METRICS,
-                                           PERMISSION_READ,
-                                           true,
-                                           handle_metrics_query};
+const Operation ASKING_OPERATIONS[] = {
+    {"ask", "Answer a question", ASK, handle_ask, .gives = "answer"},
+    {"analyze", "Answer a question, with every fact and a chart", ASK, handle_analyze,
+     .gives = "answer"},
+    {0},
+};
+
+const Operation QUERY_OPERATIONS[] = {
+    {"sql", "Guard and run a query of your own", RUN_SQL, handle_sql, .gives = "answer"},
+    {"check", "Say whether a query would be allowed, without running it", CHECK, handle_check,
+     .gives = "answer"},
+    {"metrics query", "Compute metrics by name, with no model", QUERY_METRICS, handle_metrics_query,
+     .gives = "answer"},
+    {0},
+};

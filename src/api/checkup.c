@@ -214,9 +214,10 @@ static const Parameter CONNECT[] = {
 
 static const Parameter DOCTOR[] = {DATABASE_PARAMETER, {0}};
 
-const Operation OPERATION_CONNECT = {"connect", "Test a connection, and save it in the project",
-                                     CONNECT,   PERMISSION_OWNER,
-                                     false,     handle_connect};
-const Operation OPERATION_DOCTOR = {"doctor", "Check the project, the database and the model",
-                                    DOCTOR,   PERMISSION_OWNER,
-                                    false,    handle_doctor};
+const Operation CHECKUP_OPERATIONS[] = {
+    {"connect", "Test a connection, and save it in the project", CONNECT, handle_connect,
+     .permission = PERMISSION_OWNER},
+    {"doctor", "Check the project, the database and the model", DOCTOR, handle_doctor,
+     .permission = PERMISSION_OWNER},
+    {0},
+};

@@ -31,11 +31,11 @@ static bool open_desk(Desk *desk, const Call *call, Error *error)
     return true;
 }
 
-/* On one line. The command line's caller is "local", whoever is at the keyboard. */
+/* On one line. */
 static const char *author_of(const Call *call)
 {
-    const char *caller = text_equal(call->caller, "local") ? g_get_user_name() : call->caller;
-    g_autofree char *name = g_utf8_make_valid(text_or(call_text(call, "author"), caller), -1);
+    g_autofree char *name =
+        g_utf8_make_valid(text_or(call_text(call, "author"), call->caller->name), -1);
     return text_excerpt(call->task.arena, name, LONGEST_AUTHOR);
 }
 
@@ -77,7 +77,7 @@ static const char *outcome_of(const Desk *desk, const Correction *correction, co
     g_string_append_printf(
         text,
         *correction->proposer
-            ? ". It is only your own example for \"%s\" until an owner accepts it."
+            ? ". It is only your own example for \"%s\" until an admin accepts it."
             : ". It now answers \"%s\".",
         text_excerpt(desk->arena, correction->question, LONGEST_QUOTED));
     ExampleList examples = judge_examples_for(desk->judge, correction->question);
@@ -132,12 +132,14 @@ static bool check_texts(Arena *arena, const Correction *correction, Error *error
 static bool handle_correct(Reply *reply, const Call *call, Error *error)
 {
     Arena *arena = call->task.arena;
-    Correction correction = {
-        .question = g_strstrip(arena_strdup(arena, call_text(call, "question"))),
-        .sql = call_text(call, "sql"),
-        .wrong_sql = call_text(call, "wrong_sql"),
-        .author = author_of(call),
-        .proposer = call->permission >= PERMISSION_OWNER ? "" : text_or(call->caller, "unknown")};
+    /* A tool is called by a model, whoever it works for. */
+    bool is_vouched_for = call->caller->permission >= PERMISSION_ADMIN && call->face != FACE_MCP;
+    Correction correction = {.question =
+                                 g_strstrip(arena_strdup(arena, call_text(call, "question"))),
+                             .sql = call_text(call, "sql"),
+                             .wrong_sql = call_text(call, "wrong_sql"),
+                             .author = author_of(call),
+                             .proposer = is_vouched_for ? "" : call->caller->id};
     Desk desk;
     Findings findings;
     if (!check_texts(arena, &correction, error) || !open_desk(&desk, call, error))
@@ -285,17 +287,19 @@ static bool handle_export(Reply *reply, const Call *call, Error *error)
         "id", PARAMETER_TEXT, "ID", .help = "As \"correct list\" shows it", .required = true, \
                                     .positional = true                                        \
     }
-#define FINDINGS_OPTION                                               \
-    {                                                                 \
-        "accept_findings", PARAMETER_FLAG, NULL,                      \
-            .help = "Take the query even if it has a confirmed fault" \
+#define FINDINGS_OPTION                                                                        \
+    {                                                                                          \
+        "accept_findings", PARAMETER_FLAG, NULL,                                               \
+            .help = "Take the query even if it has a confirmed fault", .hidden_from = FACE_MCP \
     }
 
 static const Parameter CORRECT[] = {
     DATABASE_PARAMETER,
     {"question", PARAMETER_TEXT, "QUESTION", .help = "The question that the query answers",
+     .remote_name = "original_question", .required = true, .positional = true,
+     .may_be_piped = true},
+    {"sql", PARAMETER_TEXT, "SQL", .help = "The right query", .remote_name = "correct_sql",
      .required = true, .positional = true, .may_be_piped = true},
-    SQL_PARAMETER,
     {"wrong_sql", PARAMETER_TEXT, "SQL", .help = "The query that was wrong, for the record"},
     {"author", PARAMETER_TEXT, "NAME", .help = "Who vouches for it (default: you)",
      .permission = PERMISSION_OWNER},
@@ -307,21 +311,21 @@ static const Parameter ACCEPT[] = {DATABASE_PARAMETER, ID_PARAMETER, FINDINGS_OP
 static const Parameter REMOVE[] = {DATABASE_PARAMETER, ID_PARAMETER, {0}};
 static const Parameter DATABASE_ONLY[] = {DATABASE_PARAMETER, {0}};
 
-const Operation OPERATION_CORRECT = {"correct", "Store the right query for a question",
-                                     CORRECT,   PERMISSION_READ,
-                                     false,     handle_correct};
-const Operation OPERATION_CORRECT_LIST = {
-    "correct list", "List corrections, and whether each is in use",
-    DATABASE_ONLY,  PERMISSION_OWNER,
-    false,          handle_list};
-const Operation OPERATION_CORRECT_ACCEPT = {
-    "correct accept", "Approve a proposed or suspended correction", ACCEPT, PERMISSION_OWNER, false,
-    handle_accept};
-const Operation OPERATION_CORRECT_REMOVE = {
-    "correct remove", "Forget a correction", REMOVE, PERMISSION_OWNER, false, handle_remove};
-const Operation OPERATION_CORRECT_EXPORT = {"correct export",
-                                            "Print corrections as a semantic model",
-                                            DATABASE_ONLY,
-                                            PERMISSION_OWNER,
-                                            false,
-                                            handle_export};
+const Operation CORRECTION_OPERATIONS[] = {
+    {"correct", "Store the right query for a question", CORRECT, handle_correct,
+     .gives = "correction", .effect = EFFECT_ADDS, .route = "POST /feedback",
+     .tool = {"correct_query",
+              "Propose the right SQL for a question that was answered wrongly. "
+              "It is checked, and is the user's own example until an admin accepts it."}},
+    {"correct list", "List corrections, and whether each is in use", DATABASE_ONLY, handle_list,
+     .gives = "corrections", .permission = PERMISSION_ADMIN, .route = "GET /corrections"},
+    {"correct accept", "Approve a proposed or suspended correction", ACCEPT, handle_accept,
+     .gives = "correction", .permission = PERMISSION_ADMIN, .effect = EFFECT_ADDS,
+     .route = "POST /corrections/{id}/accept"},
+    {"correct remove", "Forget a correction", REMOVE, handle_remove, .gives = "message",
+     .permission = PERMISSION_ADMIN, .effect = EFFECT_DESTROYS,
+     .route = "DELETE /corrections/{id}"},
+    {"correct export", "Print corrections as a semantic model", DATABASE_ONLY, handle_export,
+     .permission = PERMISSION_OWNER},
+    {0},
+};

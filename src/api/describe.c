@@ -105,6 +105,8 @@ static const Parameter DESCRIBE[] = {
     {0},
 };
 
-const Operation OPERATION_DESCRIBE = {"describe", "Show the tables, columns and keys in scope",
-                                      DESCRIBE,   PERMISSION_READ,
-                                      false,      handle_describe};
+const Operation SCHEMA_OPERATIONS[] = {
+    {"describe", "Show the tables, columns and keys in scope", DESCRIBE, handle_describe,
+     .gives = "schema"},
+    {0},
+};

@@ -44,6 +44,8 @@ static bool handle_index(Reply *reply, const Call *call, Error *error)
 
 static const Parameter PARAMETERS[] = {DATABASE_PARAMETER, {0}};
 
-const Operation OPERATION_INDEX = {"index",    "Rebuild the search index of tables and values",
-                                   PARAMETERS, PERMISSION_OWNER,
-                                   false,      handle_index};
+const Operation INDEX_OPERATIONS[] = {
+    {"index", "Rebuild the search index of tables and values", PARAMETERS, handle_index,
+     .permission = PERMISSION_OWNER},
+    {0},
+};

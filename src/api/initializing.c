@@ -273,7 +273,8 @@ static const Parameter INIT[] = {
     {0},
 };
 
-const Operation OPERATION_INIT = {
-    "init", "Start a project, with a semantic model drawn from the database",
-    INIT,   PERMISSION_OWNER,
-    false,  handle_init};
+const Operation INIT_OPERATIONS[] = {
+    {"init", "Start a project, with a semantic model drawn from the database", INIT, handle_init,
+     .permission = PERMISSION_OWNER},
+    {0},
+};

@@ -52,7 +52,8 @@ static bool handle_list(Reply *reply, const Call *call, Error *error)
 
 static const Parameter LIST[] = {DATABASE_PARAMETER, {0}};
 
-const Operation OPERATION_METRICS_LIST = {
-    "metrics list", "Show the defined metrics, and what each can be split by",
-    LIST,           PERMISSION_READ,
-    false,          handle_list};
+const Operation METRIC_OPERATIONS[] = {
+    {"metrics list", "Show the defined metrics, and what each can be split by", LIST, handle_list,
+     .gives = "metrics", .route = "GET /metrics"},
+    {0},
+};

@@ -2,91 +2,79 @@
 
 #include "base/text.h"
 
-const Operation *const OPERATIONS[] = {
-    &OPERATION_ASK,
-    &OPERATION_ANALYZE,
-    &OPERATION_SQL,
-    &OPERATION_CHECK,
-    &OPERATION_METRICS_LIST,
-    &OPERATION_METRICS_QUERY,
-    &OPERATION_CORRECT,
-    &OPERATION_CORRECT_LIST,
-    &OPERATION_CORRECT_ACCEPT,
-    &OPERATION_CORRECT_REMOVE,
-    &OPERATION_CORRECT_EXPORT,
-    &OPERATION_DESCRIBE,
-    &OPERATION_INIT,
-    &OPERATION_INDEX,
-    &OPERATION_CONNECT,
-    &OPERATION_DOCTOR,
+const Operation *const OPERATION_GROUPS[] = {
+    ASKING_OPERATIONS,
+    QUERY_OPERATIONS,
+    METRIC_OPERATIONS,
+    CORRECTION_OPERATIONS,
+    SESSION_OPERATIONS,
+    SCHEMA_OPERATIONS,
+    INIT_OPERATIONS,
+    INDEX_OPERATIONS,
+    CHECKUP_OPERATIONS,
+    SETTINGS_OPERATIONS,
+    ACCOUNT_OPERATIONS,
+    AUDIT_OPERATIONS,
     NULL,
 };
 
 const Operation *operation_named(const char *name)
 {
-    for (const Operation *const *operation = OPERATIONS; *operation; operation++)
-        if (text_equal((*operation)->name, name))
-            return *operation;
+    EACH_OPERATION (operation)
+        if (text_equal(operation->name, name))
+            return operation;
     return NULL;
 }
 
-static bool is_list_of_texts(const json_t *value)
+bool operation_gives_answer(const Operation *operation)
 {
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (!json_is_string(json_array_get(value, i)))
-            return false;
-    return json_is_array(value);
+    return text_equal(operation->gives, "answer");
 }
 
-/* What a value of the type must be, if `value` is not that; otherwise NULL. */
-static const char *unmet_expectation(ParameterType type, const json_t *value)
+static bool permits(Permission needed, const Caller *caller, Error *error)
 {
-    enum { LONGEST_SECONDS = 7 * 24 * 60 * 60 };
-    double number = json_number_value(value);
-    switch (type) {
-    case PARAMETER_TEXT: return json_is_string(value) ? NULL : "text";
-    case PARAMETER_TEXTS: return is_list_of_texts(value) ? NULL : "a list of texts";
-    case PARAMETER_COUNT:
-        return json_is_integer(value) && number >= 1 ? NULL : "a whole number, 1 or more";
-    case PARAMETER_SECONDS:
-        return number > 0 && number <= LONGEST_SECONDS
-                   ? NULL
-                   : "a number of seconds, more than 0 and up to a week";
-    case PARAMETER_SCORE:
-        return json_is_integer(value) && number >= 0 && number <= 100
-                   ? NULL
-                   : "a whole number from 0 to 100";
-    case PARAMETER_FLAG: break;
+    if (caller->permission >= needed)
+        return true;
+    if (caller->permission == PERMISSION_NOBODY) {
+        error_set(error, ERROR_UNAUTHENTICATED, "you are not signed in");
+        return error_hint(error, "Send a token as \"Authorization: Bearer TOKEN\". Get one from "
+                                 "POST /api/v1/auth/login.");
     }
-    return json_is_boolean(value) ? NULL : "true or false";
+    return error_set(error, ERROR_FORBIDDEN, "only %s may do that",
+                     needed == PERMISSION_ADMIN ? "an admin" : "the owner of this machine");
+}
+
+bool operation_permits(const Operation *operation, const Caller *caller, Error *error)
+{
+    return permits(operation->permission, caller, error);
 }
 
 static bool check_call(const Operation *operation, const Call *call, Error *error)
 {
     size_t known = 0;
-    Permission needed = operation->permission;
-    for (const Parameter *parameter = operation->parameters; parameter->name; parameter++) {
+    if (!operation_permits(operation, call->caller, error))
+        return false;
+    EACH_PARAMETER (parameter, operation->parameters) {
         const json_t *value = json_object_get(call->arguments, parameter->name);
-        const char *expected = value ? unmet_expectation(parameter->type, value) : NULL;
-        if (expected || (!value && parameter->required)) {
-            error_set(error, ERROR_USAGE, "\"%s\" must be %s", parameter->name,
-                      text_or(expected, "given"));
-            return error_hint(error, "See: querent %s --help", operation->name);
-        }
+        if (!parameter_is_on(parameter, call->face))
+            continue;
+        if (!parameter_check(parameter, value, call->face, error))
+            return call->face == FACE_COMMAND &&
+                   error_hint(error, "See: querent %s --help", operation->name);
+        if (value && parameter->permission > PERMISSION_USER &&
+            !permits(parameter->permission, call->caller, error))
+            return false;
         known += value != NULL;
-        needed = value ? MAX(needed, parameter->permission) : needed;
     }
-    if (known < json_object_size(call->arguments))
-        return error_set(error, ERROR_USAGE, "%s was given an argument that it does not take",
-                         operation->name);
-    return call->permission >= needed ||
-           error_set(error, ERROR_USAGE, "only the owner of this machine may do that");
+    return known == json_object_size(call->arguments) ||
+           error_set(error, ERROR_USAGE, "%s was given an argument that it does not take",
+                     operation->name);
 }
 
 static Reply new_reply(const Operation *operation, Arena *arena)
 {
-    return (Reply){.answer =
-                       operation && operation->gives_answer ? ARENA_NEW(arena, Answer) : NULL};
+    return (Reply){
+        .answer = operation && operation_gives_answer(operation) ? ARENA_NEW(arena, Answer) : NULL};
 }
 
 static void fail(Reply *reply, const Error *error)

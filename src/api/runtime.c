@@ -276,7 +276,7 @@ static bool find_database(OpenDatabase *out, Runtime *runtime, const char *name,
     return true;
 }
 
-bool runtime_request(Request *out, Runtime *runtime, const char *name, const char *caller,
+bool runtime_request(Request *out, Runtime *runtime, const char *name, const Caller *caller,
                      const Task *task, Error *error)
 {
     OpenDatabase open;
@@ -284,7 +284,7 @@ bool runtime_request(Request *out, Runtime *runtime, const char *name, const cha
         return false;
     *out = (Request){
         .task = *task,
-        .caller = caller,
+        .caller = caller->id,
         .artifact = open.artifact,
         .database = open.database,
         .now = calendar_moment(task->arena, runtime->settings.now, open.artifact->zone, error),

@@ -2,6 +2,7 @@
  * Each is opened when first needed. Safe to share between threads. */
 #pragma once
 
+#include "account/caller.h"
 #include "llm/llm.h"
 #include "query/request.h"
 #include "store/store.h"
@@ -32,7 +33,7 @@ Store *runtime_store(Runtime *runtime, Error *error);
 bool runtime_has_database(Runtime *runtime);
 
 /* Starts a request on the database called `name`, or on the only one when that is NULL. */
-bool runtime_request(Request *out, Runtime *runtime, const char *name, const char *caller,
+bool runtime_request(Request *out, Runtime *runtime, const char *name, const Caller *caller,
                      const Task *task, Error *error);
 
 /* Where a connection's settings lead, with its password from wherever that is kept. */

@@ -29,12 +29,18 @@ typedef enum {
     /* The caller's mistakes. */
     ERROR_USAGE,
     ERROR_CONFIG,
+    ERROR_NOT_FOUND,
+    ERROR_CONFLICT,
+    ERROR_UNAUTHENTICATED,
+    ERROR_FORBIDDEN,
+    ERROR_THROTTLED,
     /* Failures at run time. */
     ERROR_CONNECTION,
     ERROR_DATABASE,
     ERROR_TIMEOUT,
     ERROR_CANCELLED,
     ERROR_BUDGET,
+    ERROR_BUSY,
     ERROR_IO,
     ERROR_MODEL_UNAVAILABLE,
     ERROR_MODEL_AUTH,

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/commands.h"
 #include "sql/lexer.h"
 
 /* Every value is taken as bytes ("filename"), which GLib would otherwise convert from the locale.
@@ -19,54 +20,12 @@ typedef struct {
     gboolean is_set;
 } Slot;
 
-static bool accept_chat(G_GNUC_UNUSED Reply *reply, G_GNUC_UNUSED const Call *call,
-                        G_GNUC_UNUSED Error *error)
-{
-    return true;
-}
-
-/* Chat belongs to this face, so it is not in the table. It takes ask's options, and calling it only
- * has them checked. */
-static const Operation *chat_operation(Arena *arena)
-{
-    VEC(Parameter) parameters = {0};
-    for (const Parameter *parameter = operation_named("ask")->parameters; parameter->name;
-         parameter++)
-        if (!text_in_words(parameter->name, "question choose"))
-            VEC_PUSH(arena, &parameters, *parameter);
-    VEC_PUSH(arena, &parameters, (Parameter){0});
-    Operation *chat = ARENA_NEW(arena, Operation);
-    *chat = (Operation){.name = "chat",
-                        .summary = "Hold a conversation in the terminal",
-                        .parameters = parameters.items,
-                        .handle = accept_chat};
-    return chat;
-}
-
-bool command_is_chat(const Command *command)
-{
-    return command->operation && command->operation->handle == accept_chat;
-}
-
-typedef VEC(const Operation *) OperationList;
-
-static OperationList all_commands(Arena *arena)
-{
-    OperationList commands = {0};
-    for (const Operation *const *operation = OPERATIONS; *operation; operation++) {
-        VEC_PUSH(arena, &commands, *operation);
-        if (text_equal((*operation)->name, "analyze"))
-            VEC_PUSH(arena, &commands, chat_operation(arena));
-    }
-    return commands;
-}
-
 static const char *overview(Arena *arena)
 {
     GString *text =
         g_string_append(arena_string(arena), "Ask a database a question in plain language.\n\n"
                                              "Usage:\n  querent COMMAND [OPTION…]\n\nCommands:\n");
-    OperationList commands = all_commands(arena);
+    OperationList commands = commands_all(arena);
     VEC_EACH (operation, commands)
         g_string_append_printf(text, "  %-15s %s\n", operation->name, operation->summary);
     g_string_append(text, "\nFor example:\n  querent ask --db shop.db \"Which five products sold "
@@ -75,17 +34,13 @@ static const char *overview(Arena *arena)
     return text->str;
 }
 
-static const char *option_name(Arena *arena, const Parameter *parameter)
-{
-    return g_strdelimit(arena_strdup(arena, parameter->name), "_", '-');
-}
-
 static bool is_flag(Arena *arena, const char *option)
 {
-    for (const Operation *const *operation = OPERATIONS; *operation; operation++)
-        for (const Parameter *parameter = (*operation)->parameters; parameter->name; parameter++)
+    OperationList commands = commands_all(arena);
+    VEC_EACH (operation, commands)
+        EACH_PARAMETER (parameter, operation->parameters)
             if (parameter->type == PARAMETER_FLAG &&
-                text_equal(option + 2, option_name(arena, parameter)))
+                text_equal(option + 2, parameter_option(arena, parameter)))
                 return true;
     return text_in_words(option, "--help --version");
 }
@@ -164,10 +119,11 @@ static GOptionContext *new_context(Arena *arena, const Operation *operation, Slo
     g_option_context_set_help_enabled(context, FALSE);
     for (Slot *slot = slots; slot->parameter; slot++) {
         const Parameter *parameter = slot->parameter;
-        GOptionEntry entries[] = {
-            {option_name(arena, parameter), 0, parameter->positional ? G_OPTION_FLAG_HIDDEN : 0,
-             G_OPTION_ARG_FILENAME, &slot->text, parameter->help, parameter->placeholder},
-            G_OPTION_ENTRY_NULL};
+        GOptionEntry entries[] = {{parameter_option(arena, parameter), 0,
+                                   parameter->positional ? G_OPTION_FLAG_HIDDEN : 0,
+                                   G_OPTION_ARG_FILENAME, &slot->text, parameter->help,
+                                   parameter->placeholder},
+                                  G_OPTION_ENTRY_NULL};
         if (parameter->type == PARAMETER_FLAG) {
             entries->arg = G_OPTION_ARG_NONE;
             entries->arg_data = &slot->is_set;
@@ -251,14 +207,9 @@ static bool add_argument(json_t *arguments, Arena *arena, const Slot *slot, Erro
     }
     if (text && !check_text(parameter, text, length, error))
         return false;
-    /* A number that does not read as one stays text, which the operation then refuses by name. */
-    json_t *number =
-        text && parameter->type != PARAMETER_TEXT ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
     if (text || slot->is_set)
         json_object_set_new(arguments, parameter->name,
-                            number ? number
-                            : text ? json_string(text)
-                                   : json_true());
+                            text ? parameter_value(parameter, text) : json_true());
     return true;
 }
 
@@ -291,8 +242,10 @@ static bool parse_options(Command *out, Arena *arena, char **words, Error *error
     while (out->operation->parameters[slot_count].name)
         slot_count++;
     Slot *slots = ARENA_ARRAY(arena, Slot, slot_count + 1);
-    for (size_t i = 0; i < slot_count; i++)
-        slots[i].parameter = &out->operation->parameters[i];
+    slot_count = 0;
+    EACH_PARAMETER (parameter, out->operation->parameters)
+        if (parameter_is_on(parameter, FACE_COMMAND))
+            slots[slot_count++].parameter = parameter;
     CommonOptions options = {0};
     g_autoptr(GError) failure = NULL;
     g_autoptr(GOptionContext) context = new_context(arena, out->operation, slots);
@@ -330,7 +283,7 @@ static bool refuse_command(Arena *arena, const char *word, Error *error)
 {
     StringList names = {0};
     StringList subcommands = {0};
-    OperationList commands = all_commands(arena);
+    OperationList commands = commands_all(arena);
     VEC_EACH (operation, commands) {
         VEC_PUSH(arena, &names, operation->name);
         if (word && g_str_has_prefix(operation->name, arena_printf(arena, "%s ", word)))
@@ -355,12 +308,11 @@ bool command_parse(Command *out, Arena *arena, int count, char **words, Error *e
     const char *name = position ? words[position] : NULL;
     const Operation *subcommand =
         name && position + 1 < count
-            ? operation_named(arena_printf(arena, "%s %s", name, words[position + 1]))
+            ? command_named(arena, arena_printf(arena, "%s %s", name, words[position + 1]))
             : NULL;
-    *out = (Command){.operation = subcommand ? subcommand : operation_named(name),
+    *out = (Command){.operation = subcommand ? subcommand : command_named(arena, name),
                      .arguments = json_adopt(arena, json_object())};
-    if (text_equal(name, "chat"))
-        out->operation = chat_operation(arena);
+
     notice_format(out, count, words);
     if (out->operation)
         return parse_options(out, arena, words_to_parse(arena, count, words, position, subcommand),
@@ -370,21 +322,4 @@ bool command_parse(Command *out, Arena *arena, int count, char **words, Error *e
     else if (text_equal(name, "help") || (!name && asks_for(words, "--help -h")))
         out->help = overview(arena);
     return out->help || refuse_command(arena, name, error);
-}
-
-void command_name_options(const Command *command, Arena *arena, Error *error)
-{
-    if (!command->operation || error->code != ERROR_USAGE)
-        return;
-    for (const Parameter *parameter = command->operation->parameters; parameter->name;
-         parameter++) {
-        if (!g_str_has_prefix(error->message,
-                              arena_printf(arena, "\"%s\" must be ", parameter->name)))
-            continue;
-        const char *typed = parameter->positional
-                                ? parameter->placeholder
-                                : arena_printf(arena, "--%s", option_name(arena, parameter));
-        g_strlcpy(error->message, arena_printf(arena, "%s%s", typed, strchr(error->message, ' ')),
-                  sizeof error->message);
-    }
 }

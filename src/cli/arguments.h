@@ -15,8 +15,3 @@ typedef struct {
 /* Even on failure, `operation` and `format` are set as far as they could be read, so that the error
  * can be given in the form that was asked for. */
 bool command_parse(Command *out, Arena *arena, int count, char **words, Error *error);
-
-bool command_is_chat(const Command *command);
-
-/* Rewords an operation's complaint about an argument, to name it as it is typed: --max-rows. */
-void command_name_options(const Command *command, Arena *arena, Error *error);

@@ -31,13 +31,14 @@ Reply session_call(const Session *session, Screen *screen, const Operation *oper
                    const json_t *arguments)
 {
     g_autoptr(Spinner) spinner = spinner_new();
+    Caller caller = caller_at_keyboard(PERMISSION_OWNER);
     Call call = {.runtime = session->runtime,
                  .task = {.arena = screen->arena,
                           .cancelled = session->cancelled,
                           .on_progress = spinner_report,
                           .listener = spinner},
-                 .caller = "local",
-                 .permission = PERMISSION_OWNER,
+                 .caller = &caller,
+                 .face = FACE_COMMAND,
                  .arguments = arguments,
                  .on_rows = show_rows,
                  .viewer = &(Viewer){screen, spinner}};

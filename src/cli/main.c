@@ -1,7 +1,7 @@
 /* The command line: parse, call an operation, render. */
 #include "base/text.h"
-#include "cli/chat.h"
 #include "cli/choose.h"
+#include "cli/commands.h"
 #include "cli/signals.h"
 #include "llm/keeper.h"
 
@@ -34,9 +34,9 @@ int main(int count, char **words)
     Session session = {runtime, signals_catch(false)};
     Reply reply = parsed ? session_call(&session, &screen, command.operation, command.arguments)
                          : operation_failure(command.operation, arena, &error);
-    if (parsed && command_is_chat(&command) && reply.error.code == ERROR_NONE)
-        return chat_run(&session, &command);
-    command_name_options(&command, arena, reply.answer ? &reply.answer->error : &reply.error);
+    CommandRunner *run = parsed ? command_runner(command.operation) : NULL;
+    if (run && reply.error.code == ERROR_NONE)
+        return run(&session, &command);
     render_reply(&screen, &reply);
     for (const Choice *choice; (choice = choose_reading(&screen, reply.answer));) {
         json_object_set_new(command.arguments, "choose", json_string(choice->id));

@@ -13,7 +13,11 @@ typedef struct {
 
 typedef struct {
     Task task;
-    const char *caller;
+    const char *caller;        /* the id under which their state is kept */
+    const char *caller_name;   /* as people know them */
+    const char *face;          /* "command", "rest" or "mcp" */
+    const char *database_name; /* as callers know it */
+    struct Audit *audit;       /* NULL to keep no trail */
     const Artifact *artifact;
     Database *database;
     GDateTime *now;

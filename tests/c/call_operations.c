@@ -38,10 +38,12 @@ static void *work(void *opaque)
     Job *job = opaque;
     g_autoptr(Arena) arena = arena_new();
     bool is_owner = json_is_true(json_object_get(job->call, "owner"));
+    const char *who = json_get_text(job->call, "caller");
     Call call = {.runtime = job->runtime,
                  .task = {.arena = arena},
-                 .caller = json_get_text(job->call, "caller"),
-                 .permission = is_owner ? PERMISSION_OWNER : PERMISSION_READ,
+                 .caller = &(Caller){who, who, is_owner ? PERMISSION_OWNER : PERMISSION_USER,
+                                     .grants = *TEXTS("*")},
+                 .face = FACE_COMMAND,
                  .arguments = json_object_get(job->call, "arguments")};
     const char *name = json_get_text(job->call, "operation");
     Reply reply =

@@ -1,0 +1,3 @@
+#include "api/handlers.h"
+
+const Operation ACCOUNT_OPERATIONS[] = {{0}};

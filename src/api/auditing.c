@@ -1,0 +1,3 @@
+#include "api/handlers.h"
+
+const Operation AUDIT_OPERATIONS[] = {{0}};

@@ -1,0 +1,3 @@
+#include "api/handlers.h"
+
+const Operation SESSION_OPERATIONS[] = {{0}};

@@ -1,0 +1,3 @@
+#include "api/handlers.h"
+
+const Operation SETTINGS_OPERATIONS[] = {{0}};
