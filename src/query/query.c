@@ -1,6 +1,8 @@
 #include "query/query.h"
 
+#include "query/audit.h"
 #include "query/present.h"
+#include "query/redact.h"
 #include "sql/build.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
@@ -9,12 +11,32 @@
 
 enum { PEEK_BYTES = 8 << 20 };
 
+/* What a statement is run for, and how the audit trail keeps it. */
+typedef struct {
+    const char *kind;
+    bool hides_values;
+} Purpose;
+
+static const Purpose FOR_A_READER = {"query", false};
+static const Purpose FOR_QUERENT = {"probe", true};
+
+static void record_refusal(const Request *request, const char *sql, Error *error)
+{
+    ErrorCode code = error->code;
+    if (!request->audit || !audit_make_room(request->audit, &request->task, error))
+        return;
+    sql = redact_refused(request->task.arena, request->artifact->dialect, sql, code);
+    audit_record(request->audit, request, &(AuditEvent){"refused", sql, .outcome = code});
+}
+
 bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error)
 {
     Arena *arena = request->task.arena;
     *out = (Statement){.tree = guard_admit(arena, &request->artifact->guard, sql, error)};
     if (out->tree)
         out->sql = sql_print(arena, request->artifact->dialect, out->tree, request->now);
+    else
+        record_refusal(request, sql, error);
     return out->tree != NULL;
 }
 
@@ -40,9 +62,50 @@ void query_widen_sums(Statement *statement, const Request *request)
         sql_print(request->task.arena, request->artifact->dialect, statement->tree, request->now);
 }
 
-static bool run(RowSink *sink, const Request *request, const Statement *statement, Error *error)
+/* Passes rows on, and counts those that its reader takes. */
+typedef struct {
+    RowSink sink;
+    RowSink *reader;
+    size_t rows;
+} Counter;
+
+static bool pass_columns(RowSink *sink, const ResultColumns *columns, Error *error)
 {
-    if (!task_check(&request->task, "the query", error))
+    RowSink *reader = ((Counter *)sink)->reader;
+    return reader->begin(reader, columns, error);
+}
+
+static SinkVerdict count_row(RowSink *sink, const Value *values, Error *error)
+{
+    Counter *counter = (Counter *)sink;
+    SinkVerdict verdict = counter->reader->row(counter->reader, values, error);
+    counter->rows += verdict == SINK_MORE;
+    return verdict;
+}
+
+static bool run_and_record(RowSink *sink, const Request *request, const char *sql, Purpose purpose,
+                           Error *error)
+{
+    Counter counter = {{pass_columns, count_row}, .reader = sink};
+    int64_t start = g_get_monotonic_time();
+    bool ran = database_run(request->database, sql, &counter.sink, &request->task, error);
+    int64_t microseconds = g_get_monotonic_time() - start;
+    atomic_fetch_add(&request->spending->query_microseconds, microseconds);
+    if (!request->audit)
+        return ran;
+    if (purpose.hides_values)
+        sql = redact_values(request->task.arena, request->artifact->dialect, sql);
+    audit_record(request->audit, request,
+                 &(AuditEvent){purpose.kind, sql, ran ? ERROR_NONE : error->code, counter.rows,
+                               microseconds});
+    return ran;
+}
+
+static bool run(RowSink *sink, const Request *request, const Statement *statement, Purpose purpose,
+                Error *error)
+{
+    if (!task_check(&request->task, "the query", error) ||
+        (request->audit && !audit_make_room(request->audit, &request->task, error)))
         return false;
     if (atomic_fetch_add(&request->spending->statements, 1) >= request->max_statements) {
         atomic_fetch_sub(&request->spending->statements, 1);
@@ -50,9 +113,7 @@ static bool run(RowSink *sink, const Request *request, const Statement *statemen
                   request->max_statements);
         return error_hint(error, "Ask a narrower question.");
     }
-    int64_t start = g_get_monotonic_time();
-    bool ran = database_run(request->database, statement->sql, sink, &request->task, error);
-    atomic_fetch_add(&request->spending->query_microseconds, g_get_monotonic_time() - start);
+    bool ran = run_and_record(sink, request, statement->sql, purpose, error);
     if (!ran && error->code == ERROR_DATABASE && !*error->hint)
         error_hint(error, "%s rejected the query. %s", request->artifact->dialect->title,
                    strstr(error->message, "aggregate")
@@ -71,7 +132,7 @@ static Request within(const Request *request, double seconds)
 bool query_stream(RowSink *sink, const Request *request, const Statement *statement, Error *error)
 {
     Presenter presenter = presenter_new(request->task.arena, statement->tree, sink);
-    return run(&presenter.sink, request, statement, error);
+    return run(&presenter.sink, request, statement, FOR_A_READER, error);
 }
 
 bool query_fetch(ResultSet *out, const Request *request, const Statement *statement, Error *error)
@@ -99,7 +160,7 @@ bool query_peek(ResultSet *out, const Request *request, const Statement *stateme
 {
     Request bounded = within(request, MIN(seconds, request->policy.timeout_seconds));
     ResultCollector collector = result_collector(request->task.arena, max_rows, PEEK_BYTES);
-    bool ran = run(&collector.sink, &bounded, statement, error);
+    bool ran = run(&collector.sink, &bounded, statement, FOR_QUERENT, error);
     *out = collector.result;
     return ran;
 }

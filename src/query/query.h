@@ -1,6 +1,6 @@
 /* The one door to a database. All SQL, whether a person's, a model's or Querent's own, is guarded,
- * printed afresh and counted against the request's budget here. Results are in the request's arena.
- */
+ * printed afresh, counted against the request's budget and recorded in its audit trail here.
+ * Results are in the request's arena. */
 #pragma once
 
 #include "query/request.h"
@@ -24,6 +24,7 @@ bool query_fetch(ResultSet *out, const Request *request, const Statement *statem
 /* Like query_fetch, but gives every row to `sink`, and sets no limit on time but the task's. */
 bool query_stream(RowSink *sink, const Request *request, const Statement *statement, Error *error);
 
-/* Runs a small query of Querent's own, such as a sample. Values come just as they are stored. */
+/* Runs a small query of Querent's own, such as a sample. Values come just as they are stored.
+ * Its text may hold values that were read from the data, so the audit trail keeps none of them. */
 bool query_peek(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
                 double seconds, Error *error);

@@ -60,6 +60,15 @@ Store *store_new(Arena *arena, const char *folder, const char *url)
     return arena_defer(arena, close_store, store);
 }
 
+Store *store_twin(Arena *arena, const Store *store)
+{
+    Store *twin = ARENA_NEW(arena, Store);
+    *twin = (Store){store->target, store->root, store->has_bad_url,
+                    .driver = store->root ? &STATE_FILE : NULL};
+    g_mutex_init(&twin->lock);
+    return arena_defer(arena, close_store, twin);
+}
+
 static bool load_driver(Store *store, Error *error)
 {
     if (store->has_bad_url) {
@@ -234,4 +243,15 @@ const char *store_timestamp(Arena *arena)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     return calendar_format(arena, now, "%Y-%m-%dT%H:%M:%S.%fZ");
+}
+
+const char *store_integer(Arena *arena, int64_t number)
+{
+    char digits[VALUE_NUMBER_SIZE];
+    return arena_strdup(arena, value_of_integer(number, digits).text);
+}
+
+int64_t store_to_integer(const char *column)
+{
+    return column ? g_ascii_strtoll(column, NULL, 10) : 0;
 }

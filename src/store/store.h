@@ -12,6 +12,10 @@ typedef struct Store Store;
  * arena closes the store. */
 Store *store_new(Arena *arena, const char *folder, const char *url);
 
+/* The same state through a connection of its own, so that neither waits for the other's turn.
+ * `store` must outlive it. */
+Store *store_twin(Arena *arena, const Store *store);
+
 /* A StateStatement with the given parameters, which lasts until the enclosing block ends. */
 #define STORE_SQL(sql, ...)                                      \
     ((StateStatement){(sql), (const char *const[]){__VA_ARGS__}, \
@@ -34,3 +38,7 @@ const char *store_database_key(Arena *arena, const Store *store, const DbTarget 
 
 /* The real present, in UTC, as ISO 8601 text that sorts by time. */
 const char *store_timestamp(Arena *arena);
+
+/* A whole number as a parameter, and back from a column, in which NULL is 0. */
+const char *store_integer(Arena *arena, int64_t number);
+int64_t store_to_integer(const char *column);
