@@ -84,5 +84,5 @@ bool conversation_record(const Answer *answer, const Request *request, Store *st
         answer->question, answer_status_name(answer->status), answer_route_name(answer->route),
         answer_grade_name(answer->grade), answer->statement.sql, now);
     return conversation_check_id(answer->conversation, error) &&
-           store_write(NULL, &task, store, (StateStatement[]){touch, insert}, 2, error);
+           store_jot(&task, store, (StateStatement[]){touch, insert}, 2, error);
 }

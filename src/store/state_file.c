@@ -1,8 +1,12 @@
-/* The file keeps SQLite's rollback journal. A write-ahead log would need files beside it even to
- * read, and does not work on a network home folder. */
+/* At rest the file has SQLite's rollback journal, since a write-ahead log needs files beside it
+ * even to read, and does not work on a network home folder. But with a log, a commit need not wait
+ * for the disk, nor readers for a commit. So a connection that keeps writing to a local disk starts
+ * one, and whichever closes last ends it. */
 #include "store/state_file.h"
 
 #include "base/file.h"
+#include "base/text.h"
+#include "store/local_disk.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,10 +15,14 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
+/* More than one command makes. */
+enum { WRITES_BEFORE_A_LOG = 4 };
+
 typedef struct {
     sqlite3 *handle;
     const char *path;
     Task waiting; /* how long the present statement may wait for a lock */
+    size_t writes;
 } StateFile;
 
 /* SQLite's own handler sleeps longer each time, and so starves whoever has waited longest. */
@@ -64,10 +72,22 @@ static bool add_rows(StateRows *rows, Arena *arena, sqlite3_stmt *prepared)
     return step == SQLITE_DONE;
 }
 
+/* SQLite looks for itself only when it opens a rollback journal. */
+static bool has_moved(const StateFile *file)
+{
+    int moved = 0;
+    sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved;
+}
+
 static StateOutcome run(StateRows *rows, void *opaque, StateStatement statement, const Task *task,
                         Error *error)
 {
     StateFile *file = opaque;
+    if (sqlite3_get_autocommit(file->handle) && has_moved(file)) {
+        error_set(error, ERROR_IO, "the state file \"%s\" was moved while in use", file->path);
+        return STATE_LOST;
+    }
     file->waiting = task_within(task, STATE_LOCK_SECONDS);
     for (const char *rest = statement.sql; *rest;) {
         g_autoptr(sqlite3_stmt) prepared = NULL;
@@ -80,10 +100,39 @@ static StateOutcome run(StateRows *rows, void *opaque, StateStatement statement,
     return STATE_DONE;
 }
 
+/* Runs a journal_mode pragma, which changes nothing if another connection is in its way. Returns
+ * whether the file then has a log. */
+static bool has_log_after(StateFile *file, const char *pragma)
+{
+    g_autoptr(sqlite3_stmt) prepared = NULL;
+    file->waiting = task_within(&(Task){0}, 0);
+    return sqlite3_prepare_v2(file->handle, pragma, -1, &prepared, NULL) == SQLITE_OK &&
+           sqlite3_step(prepared) == SQLITE_ROW &&
+           text_equal((const char *)sqlite3_column_text(prepared, 0), "wal") &&
+           sqlite3_step(prepared) == SQLITE_DONE;
+}
+
+void state_file_prepare_write(void *connection, bool must_sync)
+{
+    StateFile *file = connection;
+    if (++file->writes <= WRITES_BEFORE_A_LOG || has_moved(file))
+        return;
+    bool has_log =
+        has_log_after(file, "PRAGMA journal_mode") ||
+        (local_disk_holds(file->path) && has_log_after(file, "PRAGMA journal_mode = WAL"));
+    sqlite3_exec(file->handle,
+                 has_log && !must_sync ? "PRAGMA synchronous = NORMAL"
+                                       : "PRAGMA synchronous = FULL",
+                 NULL, NULL, NULL);
+}
+
 static void close_file(void *opaque)
 {
-    sqlite3_close(((StateFile *)opaque)->handle);
-    g_free(opaque);
+    StateFile *file = opaque;
+    if (!has_moved(file) && has_log_after(file, "PRAGMA journal_mode"))
+        has_log_after(file, "PRAGMA journal_mode = DELETE");
+    sqlite3_close(file->handle);
+    g_free(file);
 }
 
 static bool create(const char *path, Error *error)
@@ -111,7 +160,8 @@ static StateOutcome open_file(void **out, const DbTarget *target, bool may_creat
     /* This falls back to reading alone when the file is write-protected. */
     if (sqlite3_open_v2(file->path, &file->handle, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK) {
         fail(file, task, error);
-        close_file(file);
+        sqlite3_close(file->handle);
+        g_free(file);
         return STATE_FAILED;
     }
     sqlite3_busy_handler(file->handle, wait_for_lock, file);

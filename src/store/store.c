@@ -179,15 +179,37 @@ static StateOutcome try_reading(Visit *visit, const StateStatement *query,
     return outcome == STATE_ABSENT && !visit->store->is_current ? STATE_DONE : outcome;
 }
 
-static StateOutcome try_writing(Visit *visit, const StateStatement *statements, size_t count)
+static StateOutcome begin_writing(Visit *visit, bool must_sync)
+{
+    const Store *store = visit->store;
+    const char *script = store->driver->begin_writing;
+    if (store->driver == &STATE_FILE)
+        state_file_prepare_write(store->connection, must_sync);
+    else if (!must_sync)
+        script = arena_printf(visit->task.arena, "%s; SET LOCAL synchronous_commit = off", script);
+    return run_script(visit, script);
+}
+
+static StateOutcome transact(Visit *visit, const StateStatement *statements, size_t count,
+                             bool must_sync)
 {
     StateOutcome outcome = make_current(visit, true);
     if (outcome == STATE_DONE)
-        outcome = run_script(visit, visit->store->driver->begin_writing);
+        outcome = begin_writing(visit, must_sync);
     for (size_t i = 0; i < count && outcome == STATE_DONE; i++)
         outcome = run(&visit->rows, visit, statements[i]);
     visit->may_have_committed = outcome == STATE_DONE;
     return outcome == STATE_DONE ? run_script(visit, "COMMIT") : outcome;
+}
+
+static StateOutcome try_writing(Visit *visit, const StateStatement *statements, size_t count)
+{
+    return transact(visit, statements, count, true);
+}
+
+static StateOutcome try_jotting(Visit *visit, const StateStatement *statements, size_t count)
+{
+    return transact(visit, statements, count, false);
 }
 
 typedef StateOutcome Attempt(Visit *visit, const StateStatement *statements, size_t count);
@@ -232,6 +254,12 @@ bool store_write(StateRows *out, const Task *task, Store *store, const StateStat
     return use(out ? out : &(StateRows){0}, task, store, try_writing, statements, count, error);
 }
 
+bool store_jot(const Task *task, Store *store, const StateStatement *statements, size_t count,
+               Error *error)
+{
+    return use(&(StateRows){0}, task, store, try_jotting, statements, count, error);
+}
+
 const char *store_database_key(Arena *arena, const Store *store, const DbTarget *target,
                                const Catalog *catalog)
 {
@@ -239,10 +267,26 @@ const char *store_database_key(Arena *arena, const Store *store, const DbTarget 
     return arena_strndup(arena, digest_text(arena, identity), KEY_LENGTH);
 }
 
+const char *store_timestamp_of(Arena *arena, int64_t microseconds)
+{
+    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
+    g_autoptr(GDateTime) moment = g_date_time_add(epoch, microseconds);
+    return calendar_format(arena, moment, "%Y-%m-%dT%H:%M:%S.%fZ");
+}
+
 const char *store_timestamp(Arena *arena)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    return calendar_format(arena, now, "%Y-%m-%dT%H:%M:%S.%fZ");
+    return store_timestamp_of(arena, g_get_real_time());
+}
+
+const char *store_engine(const Store *store)
+{
+    return store->root ? "sqlite" : "postgres";
+}
+
+bool store_check(const Task *task, Store *store, Error *error)
+{
+    return store_read(&(StateRows){0}, task, store, APPLIED, error);
 }
 
 const char *store_integer(Arena *arena, int64_t number)

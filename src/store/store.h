@@ -32,12 +32,26 @@ bool store_read(StateRows *out, const Task *task, Store *store, StateStatement q
 bool store_write(StateRows *out, const Task *task, Store *store, const StateStatement *statements,
                  size_t count, Error *error);
 
+/* Like store_write, but may return before the disk has it. It is seen at once, and survives a kill.
+ * A power cut or a crash of PostgreSQL may undo it, whole. */
+bool store_jot(const Task *task, Store *store, const StateStatement *statements, size_t count,
+               Error *error);
+
 /* The name under which to keep what belongs to a database, however its path or URL was spelt. */
 const char *store_database_key(Arena *arena, const Store *store, const DbTarget *target,
                                const Catalog *catalog);
 
 /* The real present, in UTC, as ISO 8601 text that sorts by time. */
 const char *store_timestamp(Arena *arena);
+
+/* The same for a moment in microseconds since 1970. */
+const char *store_timestamp_of(Arena *arena, int64_t microseconds);
+
+/* "sqlite" or "postgres". */
+const char *store_engine(const Store *store);
+
+/* Whether the state can be read, or has yet to be created. */
+bool store_check(const Task *task, Store *store, Error *error);
 
 /* A whole number as a parameter, and back from a column, in which NULL is 0. */
 const char *store_integer(Arena *arena, int64_t number);
