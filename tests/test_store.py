@@ -49,7 +49,8 @@ def first_release(path, rows=""):
 
 
 def test_released_migrations_are_unchanged():
-    assert hashlib.sha256(MIGRATIONS[0].read_bytes()).hexdigest().startswith("e59859cc4be5b53c")
+    digests = [hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in MIGRATIONS[:3]]
+    assert digests == ["e59859cc4be5b53c", "4e3e3784b63fe482", "2c4df20a6d4221c2"]
     assert [int(path.name[:3]) for path in MIGRATIONS] == list(range(1, len(MIGRATIONS) + 1))
 
 
@@ -241,6 +242,60 @@ def test_kill_in_the_middle_of_a_write():
     assert ask("Which?")["rows"] == [[1]]
     correct("Which?", "SELECT 3")
     assert ask("Which?")["rows"] == [[3]]
+
+
+def take_turns(server, count):
+    for n in range(count):
+        server.call("ask", question=f"Question {n}", conversation="c")
+
+
+def files_of(state):
+    return {path.name: path.stat().st_mode & 0o777 for path in state.file.parent.glob("state.db*")}
+
+
+def test_a_log_lasts_only_while_a_process_keeps_writing():
+    state = State()
+    with Server() as server:
+        take_turns(server, 8)
+        correct("Which?", "SELECT 1")
+        assert files_of(state) == {f"state.db{end}": 0o600 for end in ("", "-wal", "-shm")}
+        assert server.call("ask", question="Which?")["rows"] == [[1]]
+    assert list(files_of(state)) == ["state.db"]
+    assert state.rows("PRAGMA journal_mode") == [("delete",)]
+    assert state.rows("SELECT COUNT(*) FROM turns") == [(8,)]
+
+
+def test_turns_that_were_acknowledged_survive_a_kill(state):
+    server = Server()
+    take_turns(server, 12)
+    server.process.kill()
+    server.process.communicate()
+    ask("One more", "--conversation", "d")
+    assert state.rows("SELECT COUNT(*) FROM turns") == [(13,)]
+    assert state.url or state.rows("PRAGMA journal_mode") == [("delete",)]
+
+
+def test_file_that_is_removed_while_in_use_is_started_afresh():
+    state = State()
+    with Server() as server:
+        take_turns(server, 8)
+        state.file.unlink()
+        take_turns(server, 7)
+    assert state.rows("SELECT COUNT(*) FROM turns") == [(7,)]
+    assert state.rows("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_processes_start_and_end_a_log_around_each_other():
+    state = State()
+
+    def visit(_):
+        for _ in range(5):
+            with Server() as server:
+                take_turns(server, 7)
+
+    in_parallel(visit, 4)
+    assert state.rows("SELECT COUNT(*), MAX(turn) FROM turns") == [(140, 140)]
+    assert state.rows("PRAGMA integrity_check") == [("ok",)]
 
 
 @contextmanager
