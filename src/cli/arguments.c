@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/secret.h"
 #include "sql/lexer.h"
 
 /* Every value is taken as bytes ("filename"), which GLib would otherwise convert from the locale.
@@ -111,6 +112,9 @@ static GOptionContext *new_context(Arena *arena, const Operation *operation, Slo
             g_string_append_printf(summary, "\n  %-12s %s%s", parameter->placeholder,
                                    parameter->help,
                                    parameter->may_be_piped ? " (\"-\" reads standard input)" : "");
+        } else if (parameter->type == PARAMETER_SECRET) {
+            g_string_append_printf(summary, "\n\n%s, is asked for or read from standard input.",
+                                   parameter->help);
         }
     }
     g_set_prgname(arena_printf(arena, "querent %s", operation->name));
@@ -157,16 +161,25 @@ static Settings adopt_settings(Arena *arena, const CommonOptions *options)
                                 adopt_list(arena, options->allow_function)}};
 }
 
-/* Hands the words that are not options to the positional parameters, from the last back. */
-static bool place_positionals(Slot *slots, size_t slot_count, char **words, Error *error)
+/* Hands the words that are not options to the positional parameters, from the last back. Returns
+ * whether there was a place for each. */
+static bool place_positionals(Slot *slots, size_t slot_count, char **words)
 {
     size_t left = g_strv_length(words);
     for (size_t i = slot_count; i-- > 0 && left > 0;)
         if (slots[i].parameter->positional && !slots[i].text)
             slots[i].text = words[--left];
-    if (left == 0)
-        return true;
+    return left == 0;
+}
+
+static bool refuse_extra_words(const Operation *operation, Error *error)
+{
     error_set(error, ERROR_USAGE, "there are too many arguments");
+    EACH_PARAMETER (parameter, operation->parameters)
+        if (parameter->type == PARAMETER_SECRET)
+            return error_hint(
+                error, "%s is not an argument: it is asked for, or piped in. Put * in quotes.",
+                parameter->placeholder);
     return error_hint(error, "Put a question or query of several words in quotes.");
 }
 
@@ -213,6 +226,27 @@ static bool add_argument(json_t *arguments, Arena *arena, const Slot *slot, Erro
     return true;
 }
 
+/* Nobody is asked for a secret only to be told that something else was missing. */
+static bool add_secrets(Command *command, Arena *arena, Error *error)
+{
+    const Parameter *parameters = command->operation->parameters;
+    EACH_PARAMETER (parameter, parameters)
+        if (parameter->type != PARAMETER_SECRET &&
+            !parameter_check(parameter, json_object_get(command->arguments, parameter->name),
+                             FACE_COMMAND, &(Error){0}))
+            return true;
+    EACH_PARAMETER (parameter, parameters) {
+        if (parameter->type != PARAMETER_SECRET || !parameter_is_on(parameter, FACE_COMMAND))
+            continue;
+        g_autofree char *noun = g_ascii_strdown(parameter->placeholder, -1);
+        const char *secret = secret_read(arena, noun, error);
+        if (!secret)
+            return false;
+        json_object_set_new(command->arguments, parameter->name, json_string(secret));
+    }
+    return true;
+}
+
 /* The words after the program's name, less the command. SQL that opens with a comment gets a space
  * before it, so that it is not taken for an option. */
 static char **words_to_parse(Arena *arena, int count, char **words, int command,
@@ -244,7 +278,7 @@ static bool parse_options(Command *out, Arena *arena, char **words, Error *error
     Slot *slots = ARENA_ARRAY(arena, Slot, slot_count + 1);
     slot_count = 0;
     EACH_PARAMETER (parameter, out->operation->parameters)
-        if (parameter_is_on(parameter, FACE_COMMAND))
+        if (parameter_is_on(parameter, FACE_COMMAND) && parameter->type != PARAMETER_SECRET)
             slots[slot_count++].parameter = parameter;
     CommonOptions options = {0};
     g_autoptr(GError) failure = NULL;
@@ -270,13 +304,13 @@ static bool parse_options(Command *out, Arena *arena, char **words, Error *error
                             : arena_adopt(arena, slots[i].text);
         slots[i].list = adopt_list(arena, slots[i].texts);
     }
-    bool parsed =
-        (!options.format || format_named(&out->format, options.format, error)) &&
-        place_positionals(slots, slot_count, words + 1 + text_equal(words[1], "--"), error);
+    bool parsed = (!options.format || format_named(&out->format, options.format, error)) &&
+                  (place_positionals(slots, slot_count, words + 1 + text_equal(words[1], "--")) ||
+                   refuse_extra_words(out->operation, error));
     for (size_t i = 0; parsed && i < slot_count; i++)
         parsed = (slots[i].parameter->type == PARAMETER_TEXTS ? add_list : add_argument)(
             out->arguments, arena, &slots[i], error);
-    return parsed;
+    return parsed && add_secrets(out, arena, error);
 }
 
 static bool refuse_command(Arena *arena, const char *word, Error *error)
