@@ -10,8 +10,9 @@
 #pragma once
 
 #include "account/caller.h"
-#include "account/password.h"
 #include "store/store.h"
+
+typedef struct PasswordGate PasswordGate;
 
 typedef struct {
     const Task *task;
@@ -32,13 +33,7 @@ static inline int64_t accounts_now(void)
 /* The moment that many seconds from now, as a statement's parameter. */
 static inline const char *accounts_moment(const Accounts *accounts, int64_t seconds)
 {
-    return arena_printf(accounts->task->arena, "%" G_GINT64_FORMAT, accounts_now() + seconds);
-}
-
-/* A moment from a row; 0 for NULL. */
-static inline int64_t accounts_read_moment(const char *cell)
-{
-    return cell ? g_ascii_strtoll(cell, NULL, 10) : 0;
+    return store_integer(accounts->task->arena, accounts_now() + seconds);
 }
 
 /* store_write, for an array of statements. */

@@ -29,11 +29,14 @@ PasswordGate *password_gate_new(Arena *arena)
     return arena_defer(arena, close_gate, gate);
 }
 
-static bool enter(PasswordGate *gate, const Task *task, Error *error)
+static bool enter(const Accounts *accounts, Error *error)
 {
+    PasswordGate *gate = accounts->gate;
+    const Task *task = accounts->task;
     random_prepare();
     HOLD_LOCK(&gate->lock);
     if (gate->waiting == MOST_WAITING) {
+        *accounts->retry_after = 1;
         error_set(error, ERROR_THROTTLED, "too many passwords are being checked");
         return error_hint(error, "Try again in a moment.");
     }
@@ -78,16 +81,16 @@ static const char *normalized(Arena *arena, const char *password)
                : arena_adopt(arena, g_utf8_normalize(password, -1, G_NORMALIZE_NFKC));
 }
 
-const char *password_hash(const Task *task, PasswordGate *gate, const char *password, Error *error)
+const char *password_hash(const Accounts *accounts, const char *password, Error *error)
 {
-    const char *text = normalized(task->arena, password);
-    char *hash = arena_alloc(task->arena, crypto_pwhash_STRBYTES);
-    if (!enter(gate, task, error))
+    const char *text = normalized(accounts->task->arena, password);
+    char *hash = arena_alloc(accounts->task->arena, crypto_pwhash_STRBYTES);
+    if (!enter(accounts, error))
         return NULL;
     int failed = crypto_pwhash_str_alg(
         hash, text, strlen(text), crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
         crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13);
-    leave(gate);
+    leave(accounts->gate);
     if (!failed)
         return hash;
     error_set(error, ERROR_BUSY, "there is not enough memory to hash a password");
@@ -95,16 +98,16 @@ const char *password_hash(const Task *task, PasswordGate *gate, const char *pass
     return NULL;
 }
 
-bool password_verify(bool *matches, const Task *task, PasswordGate *gate, const char *password,
+bool password_verify(bool *matches, const Accounts *accounts, const char *password,
                      const char *hash, Error *error)
 {
     *matches = false;
     if (!hash)
-        return password_hash(task, gate, password, error) != NULL;
-    const char *text = normalized(task->arena, password);
-    if (!enter(gate, task, error))
+        return password_hash(accounts, password, error) != NULL;
+    const char *text = normalized(accounts->task->arena, password);
+    if (!enter(accounts, error))
         return false;
     *matches = crypto_pwhash_str_verify(hash, text, strlen(text)) == 0;
-    leave(gate);
+    leave(accounts->gate);
     return true;
 }

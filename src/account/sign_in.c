@@ -1,5 +1,6 @@
 #include "account/sign_in.h"
 
+#include "account/password.h"
 #include "account/throttle.h"
 #include "base/digest.h"
 
@@ -9,8 +10,7 @@ static bool try_password(bool *matches, const Accounts *accounts, const char *na
     PasswordTry try;
     if (!throttle_begin(&try, accounts, name, user, error))
         return false;
-    if (password_verify(matches, accounts->task, accounts->gate, password, user->password_hash,
-                        error))
+    if (password_verify(matches, accounts, password, user->password_hash, error))
         return !*matches || throttle_forgive(accounts, &try, user, error);
     throttle_withdraw(accounts, &try);
     return false;

@@ -55,7 +55,7 @@ static bool refuse(const Accounts *accounts, const StateRows *waits, Error *erro
 {
     int64_t seconds = 1;
     VEC_EACH (wait, *waits)
-        seconds = MAX(seconds, accounts_read_moment(wait[0]) - accounts_now());
+        seconds = MAX(seconds, store_to_integer(wait[0]) - accounts_now());
     *accounts->retry_after = (unsigned)seconds;
     error_set(error, ERROR_THROTTLED, "there have been too many wrong passwords");
     return error_hint(error, "Try again in %s.",

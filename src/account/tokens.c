@@ -23,8 +23,8 @@ static Token token_in(const char *const *row, const char *secret)
     return (Token){row[ID],
                    row[KIND],
                    row[LABEL],
-                   accounts_read_moment(row[CREATED_AT]),
-                   accounts_read_moment(row[EXPIRES_AT]),
+                   store_to_integer(row[CREATED_AT]),
+                   store_to_integer(row[EXPIRES_AT]),
                    secret};
 }
 
@@ -71,7 +71,7 @@ static bool choose_expiry(const char **out, const Accounts *accounts, const User
             token.expires_at)
             expiry = MIN(expiry, token.expires_at);
     if (expiry < INT64_MAX)
-        *out = arena_printf(accounts->task->arena, "%" G_GINT64_FORMAT, expiry);
+        *out = store_integer(accounts->task->arena, expiry);
     return true;
 }
 

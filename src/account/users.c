@@ -1,5 +1,6 @@
 #include "account/users.h"
 
+#include "account/password.h"
 #include "account/random.h"
 
 enum { LONGEST_NAME = 64, LONGEST_GRANT = 200, MOST_GRANTS = 1000 };
@@ -82,7 +83,7 @@ static bool read_users(Users *out, const Accounts *accounts, StateStatement quer
         if (!out->count || !text_equal(out->items[out->count - 1].id, row[ID]))
             VEC_PUSH(arena, out,
                      (User){row[ID], row[NAME], row[PASSWORD_HASH],
-                            .created_at = accounts_read_moment(row[CREATED_AT])});
+                            .created_at = store_to_integer(row[CREATED_AT])});
         User *user = &out->items[out->count - 1];
         if (!role_named(&user->permission, row[ROLE], error))
             return false;
@@ -155,7 +156,7 @@ bool users_add(User *out, const Accounts *accounts, const NewUser *wanted, Error
     const char *hash = NULL;
     if (!check_name(wanted->name, error) || !check_grants(&wanted->grants, error) ||
         !password_check_new(wanted->password, wanted->name, error) ||
-        !(hash = password_hash(accounts->task, accounts->gate, wanted->password, error)))
+        !(hash = password_hash(accounts, wanted->password, error)))
         return false;
     const char *id = random_id(arena);
     StateStatement insertion =
@@ -217,7 +218,7 @@ bool users_set_password(const Accounts *accounts, const User *user, const char *
                         Error *error)
 {
     const char *hash = password_check_new(password, user->name, error)
-                           ? password_hash(accounts->task, accounts->gate, password, error)
+                           ? password_hash(accounts, password, error)
                            : NULL;
     const StateStatement statements[] = {
         STORE_SQL("UPDATE users SET password_hash = $2 WHERE id = $1 AND password_hash = $3 "

@@ -2,6 +2,7 @@
  * named "user" what an admin does for others. */
 #include "api/handlers.h"
 
+#include "account/password.h"
 #include "account/sign_in.h"
 #include "api/account_report.h"
 

@@ -113,7 +113,7 @@ static GOptionContext *new_context(Arena *arena, const Operation *operation, Slo
                                    parameter->help,
                                    parameter->may_be_piped ? " (\"-\" reads standard input)" : "");
         } else if (parameter->type == PARAMETER_SECRET) {
-            g_string_append_printf(summary, "\n\n%s, is asked for or read from standard input.",
+            g_string_append_printf(summary, "\n\n%s.\nIt is asked for, or piped in as one line.",
                                    parameter->help);
         }
     }
