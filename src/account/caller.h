@@ -1,6 +1,7 @@
 /* Who is asking, and what they may reach. */
 #pragma once
 
+#include "base/error.h"
 #include "base/text.h"
 
 /* From least to most. A caller has one, and may do whatever needs no more. What states no
@@ -32,3 +33,5 @@ static inline bool caller_may_use(const Caller *caller, const char *database)
     return caller->permission >= PERMISSION_ADMIN || text_list_has(&caller->grants, "*") ||
            text_list_has(&caller->grants, database);
 }
+
+bool caller_has(const Caller *caller, Permission needed, Error *error);

@@ -179,7 +179,8 @@ const Artifact *artifact_over_database(Arena *arena, Database *database,
     Artifact *artifact = ARENA_NEW(arena, Artifact);
     artifact->dialect = database_dialect(database);
     artifact->zone = text_or(model.clock.zone, "UTC");
-    database_set_zone(database, artifact->zone);
+    if (!database_set_zone(database, artifact->zone, error))
+        return NULL;
     artifact->policy = DEFAULT_POLICY;
     Catalog *catalog = database_discover(arena, database, task, error);
     if (catalog && sources->marks_only)

@@ -6,6 +6,7 @@
 #include "analyst/conversation.h"
 #include "analyst/grade.h"
 #include "analyst/metrics.h"
+#include "analyst/opening.h"
 #include "analyst/paths.h"
 #include "base/text.h"
 #include "check/check.h"
@@ -24,8 +25,7 @@ bool analyst_check_inquiry(const Inquiry *inquiry, Error *error)
         return true;
     if (!question || !question[strspn(question, " \t\r\n")]) {
         error_set(error, ERROR_USAGE, "there is no question");
-        return error_hint(error,
-                          "For example: querent ask \"How many orders were placed last month?\"");
+        return error_hint(error, "Give one, such as \"How many orders were placed last month?\"");
     }
     if (strlen(question) > LONGEST_QUESTION) {
         error_set(error, ERROR_LIMIT, "the question is longer than the limit of 8 KB");
@@ -43,19 +43,23 @@ static bool check_model(const Inquiry *inquiry, const Task *task, const Error *p
                (!inquiry->second_llm || llm_install(inquiry->second_llm, task, error));
     error_set(error, ERROR_NEEDS_MODEL, "this question needs a model, and none is in use%s%s",
               *passed_over->message ? ": " : "", passed_over->message);
+    if (inquiry->offers_context)
+        return error_hint(error, "Answer it from \"context\": with querent metrics query if a "
+                                 "defined metric fits, or else with querent sql.");
     return error_hint(
         error, "%s",
         text_or(passed_over->hint,
                 "Name one with --model, or write the query and run it with: querent sql"));
 }
 
-/* Runs the answer's statement. Only a model's query is held to the words of the question. */
+/* Runs the answer's statement. What a person has vouched for is not held to the words of the
+ * question. */
 static bool run_checked(Answer *answer, const Request *request, Support support, Error *error)
 {
     CheckedResult checked;
     task_report(&request->task, (Progress){.text = "Running and checking the query"});
     if (!check_and_fetch(&checked, request, &answer->statement,
-                         support == SUPPORT_CHOSEN ? answer->question : NULL, error))
+                         support >= SUPPORT_WRITTEN ? answer->question : NULL, error))
         return false;
     answer->status = STATUS_ANSWERED;
     answer->result = checked.result;
@@ -72,10 +76,10 @@ static bool run_sql(Answer *answer, const Request *request, const char *sql, Sup
 }
 
 static bool run_request(Answer *answer, const Request *request, const MetricRequest *wanted,
-                        Error *error)
+                        Support support, Error *error)
 {
     answer->compiled = metrics_prepare(&answer->statement, request, wanted, error);
-    return answer->compiled && run_checked(answer, request, SUPPORT_COMPILED, error);
+    return answer->compiled && run_checked(answer, request, support, error);
 }
 
 /* An answer that a model had a hand in keeps the grade that it has. */
@@ -127,7 +131,7 @@ static Try try_glossary(Answer *answer, const Request *request, const Inquiry *i
     }
     answer->route = ROUTE_GLOSSARY;
     if (reading.asks_why ? explain_change(answer, request, &reading, error)
-                         : run_request(answer, request, &reading.request, error))
+                         : run_request(answer, request, &reading.request, SUPPORT_COMPILED, error))
         return TRY_ANSWERED;
     if (error->code != ERROR_JOIN)
         return TRY_FAILED;
@@ -174,21 +178,25 @@ static bool route_question(Answer *answer, const Request *request, const Inquiry
         !approvals_for(&approvals, request, inquiry->store, answer->question, error))
         return false;
     background.examples = approvals.examples;
-    /* A reading that was chosen is in a model's words, and so can never be verified. */
-    if (approvals.sql && !background.earlier.count && !inquiry->choose) {
+    /* A reading that was chosen is in a model's words, and so can never be verified. Nor can a
+     * follow-up to something that was never understood. */
+    bool needs_model = inquiry->choose || (inquiry->is_follow_up && !background.earlier.count);
+    if (approvals.sql && !background.earlier.count && !needs_model) {
         answer->route = ROUTE_APPROVED;
         bool ran = run_sql(answer, request, approvals.sql, SUPPORT_APPROVED, error);
         VEC_PUSH(request->task.arena, &answer->reasons, approvals.approver);
         return ran;
     }
     Error passed_over = {0};
-    Try glossary = inquiry->choose
-                       ? TRY_PASSED
-                       : try_glossary(answer, request, inquiry, &background, &passed_over);
+    Try glossary = needs_model ? TRY_PASSED
+                               : try_glossary(answer, request, inquiry, &background, &passed_over);
     if (glossary == TRY_FAILED)
         *error = passed_over;
     if (glossary != TRY_PASSED)
         return glossary == TRY_ANSWERED;
+    if (!inquiry->llm && inquiry->offers_context)
+        answer->context =
+            opening_for_host(request, answer->question, &background.earlier, &background.examples);
     return check_model(inquiry, &request->task, &passed_over, error) &&
            ask_model(answer, request, inquiry, &background, error);
 }
@@ -231,20 +239,26 @@ static bool permits_rows(const Answer *answer, const Request *request, Error *er
     return grade_permits_rows(answer, &policy, request->task.arena, error);
 }
 
-void analyst_query_metrics(Answer *answer, const Request *request, const RequestWords *words)
+void analyst_query_metrics(Answer *answer, const Request *request, const RequestWords *words,
+                           bool is_from_model)
 {
     Error error;
     MetricRequest wanted;
     answer->route = ROUTE_METRICS;
     if (!metrics_read_request(&wanted, request, words, &error) ||
-        !run_request(answer, request, &wanted, &error) || !permits_rows(answer, request, &error))
+        !run_request(answer, request, &wanted, is_from_model ? SUPPORT_REQUESTED : SUPPORT_COMPILED,
+                     &error) ||
+        !permits_rows(answer, request, &error))
         answer_fail(answer, &error);
 }
 
-void analyst_run_sql(Answer *answer, const Request *request, const char *sql)
+void analyst_run_sql(Answer *answer, const Request *request, const char *sql, bool is_from_model)
 {
     Error error;
-    if (!run_sql(answer, request, sql, SUPPORT_WRITTEN, &error) ||
+    bool is_admitted = query_prepare(&answer->statement, request, sql, &error);
+    if (is_admitted && is_from_model)
+        query_widen_sums(&answer->statement, request);
+    if (!is_admitted || !run_checked(answer, request, SUPPORT_WRITTEN, &error) ||
         !permits_rows(answer, request, &error))
         answer_fail(answer, &error);
 }

@@ -11,6 +11,15 @@ void answer_fail(Answer *answer, const Error *error)
     answer->chart = NULL;
 }
 
+void answer_add_note(Answer *answer, Arena *arena, const char *check, const Error *reason)
+{
+    VEC_PUSH(arena, &answer->findings,
+             (Finding){.check = check,
+                       .severity = SEVERITY_NOTE,
+                       .message = arena_strdup(arena, reason->message),
+                       .hint = arena_strdup(arena, reason->hint)});
+}
+
 StringList answer_assumptions(Arena *arena, const Answer *answer)
 {
     StringList all = {0};

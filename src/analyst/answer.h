@@ -43,6 +43,7 @@ typedef struct {
     const char *asked;        /* the follow-up that it was rewritten from, or NULL */
     const char *conversation; /* the id of the one that it is part of, or NULL */
     const char *plan;         /* the steps that the second path set out; may be NULL */
+    const char *context;      /* for the caller's own model, when Querent has none; or NULL */
     StringList assumptions;
     const Compiled *compiled; /* the request for metrics that it answers, or NULL */
     Period compared_with;     /* of a change; otherwise all zeroes */
@@ -66,6 +67,9 @@ typedef struct {
 
 /* Makes the answer a refusal or a failure, as the error's code implies, and takes its rows away. */
 void answer_fail(Answer *answer, const Error *error);
+
+/* Adds a finding that only says why something is missing. */
+void answer_add_note(Answer *answer, Arena *arena, const char *check, const Error *reason);
 
 /* The model's own, and then the compiler's. */
 StringList answer_assumptions(Arena *arena, const Answer *answer);

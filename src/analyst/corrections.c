@@ -129,7 +129,7 @@ static bool fetch(Corrections *out, const Request *request, Store *store, StateS
 
 static bool refuse_id(const char *id, Error *error)
 {
-    error_set(error, ERROR_USAGE, "this database has no correction \"%s\"", id);
+    error_set(error, ERROR_NOT_FOUND, "this database has no correction \"%s\"", id);
     return error_hint(error, "See: querent correct list");
 }
 

@@ -10,6 +10,7 @@ static const struct {
 } SUPPORTS[] = {
     [SUPPORT_APPROVED] = {100, true, "a person approved this query for this question"},
     [SUPPORT_COMPILED] = {100, true, "it was compiled from your definitions, with no model"},
+    [SUPPORT_REQUESTED] = {95, true, "it was compiled from your definitions, as a model requested"},
     [SUPPORT_WRITTEN] = {90, true, "you wrote the query, and it was checked for known faults"},
     [SUPPORT_CHOSEN] = {85, true, "you chose this reading"},
     [SUPPORT_TWO_MODELS] = {95, true, "two paths agreed, with different models"},

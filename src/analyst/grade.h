@@ -7,6 +7,7 @@
 typedef enum {
     SUPPORT_APPROVED,        /* a person approved it for this question */
     SUPPORT_COMPILED,        /* it was compiled from a request that no model had a hand in */
+    SUPPORT_REQUESTED,       /* the same, but another program's model made the request */
     SUPPORT_WRITTEN,         /* a person wrote it */
     SUPPORT_CHOSEN,          /* a person picked it from two readings */
     SUPPORT_TWO_MODELS,      /* two paths agreed, with different models */

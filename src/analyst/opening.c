@@ -47,13 +47,17 @@ static const char *history(Arena *arena, const StringList *earlier)
                       NULL));
 }
 
+static const char *dialect_rules(Arena *arena, const SqlDialect *dialect)
+{
+    return embedded_fill(arena, arena_printf(arena, "analyst/prompts/%s.txt", dialect->name), NULL);
+}
+
 LlmPrompt opening_prompt(ReplyForm *form, const Request *request, const Brief *brief)
 {
     Arena *arena = request->task.arena;
     const SqlDialect *dialect = request->artifact->dialect;
     const char *subject = attempt_in_context(arena, &brief->earlier, brief->question);
-    const char *rules =
-        embedded_fill(arena, arena_printf(arena, "analyst/prompts/%s.txt", dialect->name), NULL);
+    const char *rules = dialect_rules(arena, dialect);
     const char *clock = clock_advice(request, subject);
     bool is_small = llm_uses_grammars(brief->llm);
     Offer offer = offer_metrics(request, &brief->context->metrics, is_small ? subject : NULL);
@@ -75,4 +79,20 @@ LlmPrompt opening_prompt(ReplyForm *form, const Request *request, const Brief *b
         form->plans ? embedded_text("analyst/prompts/decompose.txt") : "", NULL);
     VEC_PUSH(arena, &prompt.messages, (LlmMessage){ROLE_USER, text});
     return prompt;
+}
+
+const char *opening_for_host(const Request *request, const char *question,
+                             const StringList *earlier, const ExampleList *examples)
+{
+    Arena *arena = request->task.arena;
+    const SqlDialect *dialect = request->artifact->dialect;
+    const char *subject = attempt_in_context(arena, earlier, question);
+    Context context = context_for_question(request, subject, examples);
+    GString *turns = arena_string(arena);
+    VEC_EACH (turn, *earlier)
+        g_string_append_printf(turns, "Asked earlier: %s\n",
+                               text_excerpt(arena, turn, LONGEST_RECALLED));
+    return g_strchomp(arena_printf(arena, "-- %s. %s\n%s\n%s%s%s", dialect->title,
+                                   dialect_rules(arena, dialect), context.stable, context.specific,
+                                   clock_advice(request, subject), turns->str));
 }

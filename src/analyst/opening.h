@@ -6,3 +6,8 @@
 
 /* Also gives the form of reply that it asks for. */
 LlmPrompt opening_prompt(ReplyForm *form, const Request *request, const Brief *brief);
+
+/* What another program's model needs to answer the question itself: the ranked context, the clock
+ * and the earlier turns. */
+const char *opening_for_host(const Request *request, const char *question,
+                             const StringList *earlier, const ExampleList *examples);

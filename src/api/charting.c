@@ -47,15 +47,6 @@ static bool write_file(Chart *chart, const Request *request, const char *path, E
     return true;
 }
 
-static void add_note(Answer *answer, Arena *arena, const Error *reason)
-{
-    VEC_PUSH(arena, &answer->findings,
-             (Finding){.check = "chart",
-                       .severity = SEVERITY_NOTE,
-                       .message = arena_strdup(arena, reason->message),
-                       .hint = arena_strdup(arena, reason->hint)});
-}
-
 bool charting_draw(Answer *answer, const Request *request, const Call *call, bool always,
                    Error *error)
 {
@@ -72,7 +63,7 @@ bool charting_draw(Answer *answer, const Request *request, const Call *call, boo
                                   : shape_of(arena, answer->statement.tree, &answer->result);
     Chart *chart = chart_new(arena, &shape, request->now, kind, error);
     if (!chart && in_words) {
-        add_note(answer, arena, error);
+        answer_add_note(answer, arena, "chart", error);
         chart = chart_new(arena, &shape, request->now, CHART_AUTOMATIC, error);
     }
     answer->chart = chart;

@@ -181,8 +181,8 @@ static bool connect_to(Checkup *checkup, const Call *call, const Project *projec
                        Error *error)
 {
     DbTarget target;
-    return runtime_target(&target, checkup->arena, project,
-                          &(ConnectionSettings){.url = call_text(call, "target")}, error) &&
+    return connection_target(&target, checkup->arena, project,
+                             &(ConnectionSettings){.url = call_text(call, "target")}, error) &&
            checkup_test(checkup, call, name, &target, error) &&
            (call_flag(call, "test") || checkup_save(checkup, project, name, &target, error));
 }

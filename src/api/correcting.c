@@ -250,7 +250,7 @@ static bool handle_list(Reply *reply, const Call *call, Error *error)
 static const char *connection_of(const Desk *desk, const Project *project)
 {
     StringList names =
-        runtime_connections_to(desk->arena, project, database_target(desk->request.database));
+        connections_to(desk->arena, project, database_target(desk->request.database));
     return names.count ? names.items[0] : NULL;
 }
 

@@ -1,8 +1,16 @@
-/* The describe operation: the schema, as far as it is in scope. */
+/* The operations that say what there is to ask about: databases, and their schemas as far as those
+ * are in scope. */
 #include "api/handlers.h"
 
-#include "base/text.h"
+#include "api/outline.h"
 #include "retrieval/search.h"
+
+enum { LONGEST_SEARCH = 8 * 1024 };
+
+static const char *kind_of(const Relation *relation)
+{
+    return relation->kind == RELATION_VIEW ? "view" : "table";
+}
 
 static json_t *column_names(const ColumnList *columns)
 {
@@ -40,8 +48,7 @@ static json_t *describe_relation(Arena *arena, const Relation *relation)
                                             "references", column_names(&key.target_columns)));
     return json_pack("{ss, ss, ss, ss, ss?, so?, so, so, so, so}", "name", relation->name, "schema",
                      relation->schema, "label", relation_label(arena, relation), "kind",
-                     relation->kind == RELATION_VIEW ? "view" : "table", "description",
-                     relation->description, "estimated_rows",
+                     kind_of(relation), "description", relation->description, "estimated_rows",
                      relation->estimated_rows < 0 ? NULL : json_integer(relation->estimated_rows),
                      "columns", columns, "primary_key", column_names(&relation->primary_key),
                      "unique_keys", unique_keys, "foreign_keys", foreign_keys);
@@ -73,28 +80,68 @@ const char *summarize_catalog(Arena *arena, const Catalog *catalog)
                         views ? " and " : "", views ? text_count(arena, views, "view") : "");
 }
 
+static json_t *schema_of(const Request *request, const RelationList *relations, const char *search)
+{
+    Arena *arena = request->task.arena;
+    json_t *tables = json_array();
+    VEC_EACH (relation, *relations)
+        json_array_append_new(tables, describe_relation(arena, relation));
+    return json_adopt(arena,
+                      json_pack("{ss, ss, ss?, so}", "dialect", request->artifact->dialect->name,
+                                "summary", summarize_catalog(arena, request->artifact->catalog),
+                                "search", search, "tables", tables));
+}
+
 static bool handle_describe(Reply *reply, const Call *call, Error *error)
 {
-    Arena *arena = call->task.arena;
     const char *database = call_text(call, "database");
-    const char *search = call_text(call, "search");
+    const char *search = text_or(call_text(call, "search"), NULL);
     const Project *project = runtime_project(call->runtime, error);
     if (!project)
         return false;
-    if (!database && search && yaml_find(yaml_get(project->root, "connections"), search) &&
-        !runtime_settings(call->runtime)->db)
+    if (search && strlen(search) > LONGEST_SEARCH) {
+        error_set(error, ERROR_LIMIT, "the search is longer than the limit of 8 KB");
+        return error_hint(error, "Give a table's name, or a few words.");
+    }
+    /* One word on a command line may be either. */
+    if (call->face == FACE_COMMAND && !database && search && !runtime_settings(call->runtime)->db &&
+        yaml_find(yaml_get(project->root, "connections"), search))
         database = g_steal_pointer(&search);
     Request request;
-    if (!runtime_request(&request, call->runtime, database, call->caller, &call->task, error))
+    if (!call_request_on(&request, call, database, error))
         return false;
-    const Catalog *catalog = request.artifact->catalog;
     RelationList shown = relations_to_show(&request, search);
-    json_t *tables = json_array();
-    VEC_EACH (relation, shown)
-        json_array_append_new(tables, describe_relation(arena, relation));
-    reply->report = json_adopt(
-        arena, json_pack("{ss, ss, ss?, so}", "dialect", request.artifact->dialect->name, "summary",
-                         summarize_catalog(arena, catalog), "search", search, "tables", tables));
+    reply->report = (call->face == FACE_MCP ? outline_of : schema_of)(&request, &shown, search);
+    return true;
+}
+
+static bool handle_tables(Reply *reply, const Call *call, Error *error)
+{
+    Arena *arena = call->task.arena;
+    Request request;
+    if (!call_request(&request, call, error))
+        return false;
+    RelationList relations = relations_to_show(&request, NULL);
+    json_t *items = json_array();
+    VEC_EACH (relation, relations)
+        json_array_append_new(items, json_pack("{ss, ss}", "name", relation_label(arena, relation),
+                                               "kind", kind_of(relation)));
+    reply->report = json_adopt(arena, json_pack("{so}", "items", items));
+    return true;
+}
+
+static bool handle_databases(Reply *reply, const Call *call, Error *error)
+{
+    Arena *arena = call->task.arena;
+    const Roster *roster = runtime_roster(call->runtime, error);
+    if (!roster)
+        return false;
+    StringList names = roster_open_to(arena, roster, call->caller);
+    json_t *items = json_array();
+    VEC_EACH (name, names)
+        json_array_append_new(items, json_pack("{ss, sb}", "name", name, "default",
+                                               text_equal(name, roster_default(roster, &names))));
+    reply->report = json_adopt(arena, json_pack("{so}", "databases", items));
     return true;
 }
 
@@ -105,8 +152,24 @@ static const Parameter DESCRIBE[] = {
     {0},
 };
 
+static const Parameter TABLES[] = {
+    {"database", PARAMETER_TEXT, .help = "Needed only if there are several", .remote_name = "db"},
+    {0},
+};
+
+static const Parameter NONE[] = {{0}};
+
 const Operation SCHEMA_OPERATIONS[] = {
+    {"databases", "List the databases that are open to you", NONE, handle_databases,
+     .gives = "databases", .has_no_command = true, .route = "GET /databases",
+     .tool = {"list_databases", "List the databases that can be asked about."}},
+    {"tables", "List the tables and views in scope", TABLES, handle_tables, .gives = "tables",
+     .has_no_command = true, .route = "GET /databases/tables"},
     {"describe", "Show the tables, columns and keys in scope", DESCRIBE, handle_describe,
-     .gives = "schema"},
+     .gives = "schema", .route = "GET /databases/{database}/schema",
+     .tool = {"describe_database",
+              "Tables, columns, keys, usual values and defined metrics. For a "
+              "large database, give `search`.",
+              .gives = "outline"}},
     {0},
 };

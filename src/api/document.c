@@ -5,7 +5,7 @@
 #include "api/formats.h"
 #include "base/text.h"
 
-static void write_error(JsonWriter *writer, const Error *error)
+void document_write_error(JsonWriter *writer, const Error *error)
 {
     if (error->code == ERROR_NONE) {
         json_put_literal(writer, "error", "null");
@@ -122,7 +122,7 @@ static void write_choices(JsonWriter *writer, const Answer *answer)
     json_close(writer, ']');
 }
 
-void document_write_details(JsonWriter *writer, const Answer *answer)
+static void write_details(JsonWriter *writer, const Answer *answer, bool is_brief)
 {
     json_put_text(writer, "status", answer_status_name(answer->status));
     json_put_text(writer, "route", answer_route_name(answer->route));
@@ -132,48 +132,82 @@ void document_write_details(JsonWriter *writer, const Answer *answer)
     json_put_text(writer, "question", answer->question);
     json_put_text(writer, "asked", answer->asked);
     json_put_text(writer, "conversation", answer->conversation);
+    json_put_text(writer, "session_id", answer->conversation);
     write_interpretation(writer, answer);
     json_put_text(writer, "sql", answer->statement.sql);
     write_findings(writer, &answer->findings);
     write_choices(writer, answer);
-    document_write_explanation(writer, answer);
-    document_write_chart(writer, answer);
-    write_error(writer, &answer->error);
+    document_write_explanation(writer, answer, is_brief);
+    document_write_chart(writer, answer, is_brief);
+    document_write_error(writer, &answer->error);
+    if (answer->context)
+        json_put_text(writer, "context", answer->context);
     write_receipt(writer, &answer->receipt);
 }
 
-static void write_answer(JsonWriter *writer, const Answer *answer)
+void document_write_details(JsonWriter *writer, const Answer *answer)
 {
-    const ResultSet *result = &answer->result;
-    document_write_details(writer, answer);
+    write_details(writer, answer, false);
+}
+
+void document_write_rows(JsonWriter *writer, const ResultSet *result, size_t most_bytes)
+{
+    format_json_columns(writer, &result->columns);
+    json_open(writer, "rows", '[');
+    size_t start = writer->out->len;
+    size_t written = 0;
+    for (; written < result->rows.count; written++) {
+        size_t end = writer->out->len;
+        format_json_row(writer, result->rows.items[written], result->columns.count);
+        if (writer->out->len - start > most_bytes) {
+            g_string_truncate(writer->out, end);
+            break;
+        }
+    }
+    json_close(writer, ']');
+    json_put_bool(writer, "truncated", result->truncated || written < result->rows.count);
+}
+
+static void write_answer(JsonWriter *writer, const Answer *answer, size_t row_bytes, bool is_brief)
+{
+    write_details(writer, answer, is_brief);
     if (answer->export.path) {
         json_open(writer, "export", '{');
         json_put_text(writer, "path", answer->export.path);
         json_put_integer(writer, "rows", (int64_t)answer->export.rows);
         json_close(writer, '}');
     }
-    format_json_columns(writer, &result->columns);
-    json_open(writer, "rows", '[');
-    VEC_EACH (row, result->rows)
-        format_json_row(writer, row, result->columns.count);
-    json_close(writer, ']');
-    json_put_bool(writer, "truncated", result->truncated);
+    document_write_rows(writer, &answer->result, row_bytes);
+}
+
+static void write_report(JsonWriter *writer, const Reply *reply)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_put_text(writer, "status", reply->error.code == ERROR_NONE ? "ok" : "failed");
+    json_object_foreach (reply->report, key, value)
+        json_put_literal(writer, key, json_text(arena, value));
+    document_write_error(writer, &reply->error);
+}
+
+static void write_reply(GString *out, const Reply *reply, size_t row_bytes, bool is_brief)
+{
+    JsonWriter writer = {.out = out};
+    json_open(&writer, NULL, '{');
+    if (reply->answer)
+        write_answer(&writer, reply->answer, row_bytes, is_brief);
+    else
+        write_report(&writer, reply);
+    json_close(&writer, '}');
 }
 
 void document_write(GString *out, const Reply *reply)
 {
-    g_autoptr(Arena) arena = arena_new();
-    JsonWriter writer = {.out = out};
-    json_open(&writer, NULL, '{');
-    if (reply->answer) {
-        write_answer(&writer, reply->answer);
-    } else {
-        const char *key = NULL;
-        json_t *value = NULL;
-        json_put_text(&writer, "status", reply->error.code == ERROR_NONE ? "ok" : "failed");
-        json_object_foreach (reply->report, key, value)
-            json_put_literal(&writer, key, json_text(arena, value));
-        write_error(&writer, &reply->error);
-    }
-    json_close(&writer, '}');
+    write_reply(out, reply, SIZE_MAX, false);
+}
+
+void document_write_brief(GString *out, const Reply *reply, size_t row_bytes)
+{
+    write_reply(out, reply, row_bytes, true);
 }

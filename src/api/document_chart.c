@@ -66,19 +66,10 @@ static void write_series(JsonWriter *writer, const Chart *chart)
     json_close(writer, ']');
 }
 
-void document_write_chart(JsonWriter *writer, const Answer *answer)
+static void write_plot(JsonWriter *writer, const Chart *chart)
 {
     static const char *const axes[] = {
         [AXIS_CATEGORY] = "category", [AXIS_TIME] = "time", [AXIS_NUMBER] = "number"};
-    const Chart *chart = answer->status == STATUS_ANSWERED ? answer->chart : NULL;
-    if (!chart) {
-        json_put_literal(writer, "chart", "null");
-        return;
-    }
-    json_open(writer, "chart", '{');
-    json_put_text(writer, "kind", chart_kind_name(chart->kind));
-    json_put_text(writer, "title", chart->title);
-    json_put_strings(writer, "notes", &chart->notes);
     json_open(writer, "columns", '{');
     write_positions(writer, "x", &chart->x_columns);
     write_positions(writer, "split", &chart->split_columns);
@@ -91,5 +82,20 @@ void document_write_chart(JsonWriter *writer, const Answer *answer)
     write_points(writer, chart);
     write_series(writer, chart);
     json_put_text(writer, "path", chart->path);
+}
+
+void document_write_chart(JsonWriter *writer, const Answer *answer, bool is_brief)
+{
+    const Chart *chart = answer->status == STATUS_ANSWERED ? answer->chart : NULL;
+    if (!chart) {
+        json_put_literal(writer, "chart", "null");
+        return;
+    }
+    json_open(writer, "chart", '{');
+    json_put_text(writer, "kind", chart_kind_name(chart->kind));
+    json_put_text(writer, "title", chart->title);
+    json_put_strings(writer, "notes", &chart->notes);
+    if (!is_brief)
+        write_plot(writer, chart);
     json_close(writer, '}');
 }

@@ -5,4 +5,4 @@
 #include "base/json.h"
 
 /* Writes null when the answer has no chart. */
-void document_write_chart(JsonWriter *writer, const Answer *answer);
+void document_write_chart(JsonWriter *writer, const Answer *answer, bool is_brief);

@@ -30,15 +30,17 @@ static void write_calculation(JsonWriter *writer, const Layout *layout, const Fa
     json_close(writer, '}');
 }
 
-static void write_fact(JsonWriter *writer, const Layout *layout, const Fact *fact)
+static void write_fact(JsonWriter *writer, const Layout *layout, const Fact *fact, bool is_brief)
 {
     json_open(writer, NULL, '{');
     json_put_text(writer, "id", fact->id);
     json_put_text(writer, "kind", fact_type(fact->kind)->name);
     format_json_value(writer, "value", &fact->value);
     json_put_text(writer, "sentence", fact->sentence);
-    write_rows(writer, "rows", &fact->rows);
-    write_calculation(writer, layout, fact);
+    if (!is_brief) {
+        write_rows(writer, "rows", &fact->rows);
+        write_calculation(writer, layout, fact);
+    }
     json_close(writer, '}');
 }
 
@@ -77,18 +79,19 @@ static void write_claim(JsonWriter *writer, const Claim *claim)
     json_close(writer, '}');
 }
 
-void document_write_explanation(JsonWriter *writer, const Answer *answer)
+void document_write_explanation(JsonWriter *writer, const Answer *answer, bool is_brief)
 {
     static const Explanation none = {0};
     const Explanation *explanation =
         answer->explanation && answer->status == STATUS_ANSWERED ? answer->explanation : &none;
     json_open(writer, "facts", '[');
     VEC_EACH (fact, explanation->listed)
-        write_fact(writer, &explanation->facts->layout, fact);
+        write_fact(writer, &explanation->facts->layout, fact, is_brief);
     json_close(writer, ']');
     json_put_text(writer, "summary", explanation->summary);
     json_open(writer, "claims", '[');
     VEC_EACH (claim, explanation->claims)
-        write_claim(writer, &claim);
+        if (!is_brief)
+            write_claim(writer, &claim);
     json_close(writer, ']');
 }

@@ -4,4 +4,4 @@
 #include "analyst/answer.h"
 
 /* Writes all three members, as [], null and [] when the answer has no explanation or no rows. */
-void document_write_explanation(JsonWriter *writer, const Answer *answer);
+void document_write_explanation(JsonWriter *writer, const Answer *answer, bool is_brief);

@@ -12,30 +12,13 @@ extern const Operation ASKING_OPERATIONS[], QUERY_OPERATIONS[], METRIC_OPERATION
 /* Parameters that several operations take. */
 #define DATABASE_PARAMETER                                                                    \
     {                                                                                         \
-        "database", PARAMETER_TEXT, "CONNECTION",                                             \
-            .help = "One of the project's connections, if it has several", .positional = true \
+        "database", PARAMETER_TEXT, "CONNECTION", .help = "Needed only if there are several", \
+                                                  .positional = true                          \
     }
 #define SQL_PARAMETER                                                                            \
     {                                                                                            \
         "sql", PARAMETER_TEXT, "SQL", .help = "One query", .required = true, .positional = true, \
                                       .may_be_piped = true                                       \
-    }
-#define RESULT_OPTIONS                                                                             \
-    {"max_rows", PARAMETER_COUNT, "N", .help = "Return at most this many rows (default 1000)"},    \
-        {"timeout", PARAMETER_SECONDS, "S",                                                        \
-         .help = "Stop a query after this many seconds (default 30)"},                             \
-        {"output", PARAMETER_TEXT, "FILE", .help = "Write every row to a .csv, .json or .md file", \
-         .permission = PERMISSION_OWNER},                                                          \
-    {                                                                                              \
-        "format", PARAMETER_TEXT, "FORMAT", .help = NULL, .permission = PERMISSION_OWNER           \
-    }
-
-#define CHART_OPTIONS                                                                \
-    {"chart", PARAMETER_TEXT, "FILE", .help = "Draw a chart to a .png or .svg file", \
-     .permission = PERMISSION_OWNER},                                                \
-    {                                                                                \
-        "chart_kind", PARAMETER_TEXT, "KIND",                                        \
-            .help = "The kind of chart (default: what suits the result)"             \
     }
 
 static inline const char *call_text(const Call *call, const char *name)
@@ -48,12 +31,16 @@ static inline bool call_flag(const Call *call, const char *name)
     return json_is_true(json_object_get(call->arguments, name));
 }
 
+bool call_request_on(Request *out, const Call *call, const char *database, Error *error);
+
 /* Starts a request on the database that the call names. */
 static inline bool call_request(Request *out, const Call *call, Error *error)
 {
-    return runtime_request(out, call->runtime, call_text(call, "database"), call->caller,
-                           &call->task, error);
+    return call_request_on(out, call, call_text(call, "database"), error);
 }
 
 /* A line such as "SQLite 3.40.1, 9 tables and 2 views". */
 const char *summarize_catalog(Arena *arena, const Catalog *catalog);
+
+/* An item of api/schemas/metrics.json, as a new reference. */
+json_t *describe_metric(const Request *request, const Metric *metric);

@@ -25,15 +25,15 @@ static bool leads_to_target(const Plan *plan, const char *name)
     DbTarget target;
     Error ignored;
     return project_connection(&saved, &plan->project, name, &ignored) &&
-           runtime_target(&target, plan->arena, &plan->project, &saved, &ignored) &&
+           connection_target(&target, plan->arena, &plan->project, &saved, &ignored) &&
            db_target_same(&target, &plan->target);
 }
 
 static bool name_target(Plan *plan, const char *url, Error *error)
 {
     StringList names = project_connection_names(&plan->project);
-    if (!runtime_target(&plan->target, plan->arena, &plan->project,
-                        &(ConnectionSettings){.url = url}, error))
+    if (!connection_target(&plan->target, plan->arena, &plan->project,
+                           &(ConnectionSettings){.url = url}, error))
         return false;
     VEC_EACH (name, names)
         if (!plan->name && leads_to_target(plan, name))

@@ -24,6 +24,19 @@ static StringList dimensions_of(Arena *arena, const SemanticModel *model, const 
     return names;
 }
 
+json_t *describe_metric(const Request *request, const Metric *metric)
+{
+    Arena *arena = request->task.arena;
+    StringList dimensions = dimensions_of(arena, &request->artifact->semantics, metric);
+    bool may_describe =
+        metric->description && !scope_hides_part_of(&request->artifact->guard, metric->description);
+    return json_pack("{ss, so, ss?, ss, ss?, so, ss?}", "name", metric->name, "aliases",
+                     json_from_strings(&metric->aliases), "description",
+                     may_describe ? metric->description : NULL, "definition",
+                     metric_definition(arena, metric), "unit", metric->unit, "dimensions",
+                     json_from_strings(&dimensions), "not_compiled", metric->why_not);
+}
+
 static bool handle_list(Reply *reply, const Call *call, Error *error)
 {
     Arena *arena = call->task.arena;
@@ -32,17 +45,8 @@ static bool handle_list(Reply *reply, const Call *call, Error *error)
         return false;
     const SemanticModel *model = &request.artifact->semantics;
     json_t *items = json_array();
-    VEC_EACH (metric, model->metrics) {
-        StringList dimensions = dimensions_of(arena, model, metric);
-        bool may_describe = metric->description &&
-                            !scope_hides_part_of(&request.artifact->guard, metric->description);
-        json_array_append_new(
-            items, json_pack("{ss, so, ss?, ss, ss?, so, ss?}", "name", metric->name, "aliases",
-                             json_from_strings(&metric->aliases), "description",
-                             may_describe ? metric->description : NULL, "definition",
-                             metric_definition(arena, metric), "unit", metric->unit, "dimensions",
-                             json_from_strings(&dimensions), "not_compiled", metric->why_not));
-    }
+    VEC_EACH (metric, model->metrics)
+        json_array_append_new(items, describe_metric(&request, metric));
     const char *message = model->metrics.count
                               ? text_count(arena, model->metrics.count, "metric")
                               : "No metrics are defined. Start a semantic model with: querent init";

@@ -31,28 +31,10 @@ bool operation_gives_answer(const Operation *operation)
     return text_equal(operation->gives, "answer");
 }
 
-static bool permits(Permission needed, const Caller *caller, Error *error)
-{
-    if (caller->permission >= needed)
-        return true;
-    if (caller->permission == PERMISSION_NOBODY) {
-        error_set(error, ERROR_UNAUTHENTICATED, "you are not signed in");
-        return error_hint(error, "Send a token as \"Authorization: Bearer TOKEN\". Get one from "
-                                 "POST /api/v1/auth/login.");
-    }
-    return error_set(error, ERROR_FORBIDDEN, "only %s may do that",
-                     needed == PERMISSION_ADMIN ? "an admin" : "the owner of this machine");
-}
-
-bool operation_permits(const Operation *operation, const Caller *caller, Error *error)
-{
-    return permits(operation->permission, caller, error);
-}
-
 static bool check_call(const Operation *operation, const Call *call, Error *error)
 {
     size_t known = 0;
-    if (!operation_permits(operation, call->caller, error))
+    if (!caller_has(call->caller, operation->permission, error))
         return false;
     EACH_PARAMETER (parameter, operation->parameters) {
         const json_t *value = json_object_get(call->arguments, parameter->name);
@@ -62,13 +44,21 @@ static bool check_call(const Operation *operation, const Call *call, Error *erro
             return call->face == FACE_COMMAND &&
                    error_hint(error, "See: querent %s --help", operation->name);
         if (value && parameter->permission > PERMISSION_USER &&
-            !permits(parameter->permission, call->caller, error))
+            !caller_has(call->caller, parameter->permission, error))
             return false;
         known += value != NULL;
     }
     return known == json_object_size(call->arguments) ||
            error_set(error, ERROR_USAGE, "%s was given an argument that it does not take",
                      operation->name);
+}
+
+bool call_request_on(Request *out, const Call *call, const char *database, Error *error)
+{
+    if (!runtime_request(out, call->runtime, database, call->caller, &call->task, error))
+        return false;
+    out->face = call->face == FACE_MCP ? "mcp" : call->face == FACE_REST ? "rest" : "command";
+    return true;
 }
 
 static Reply new_reply(const Operation *operation, Arena *arena)

@@ -32,6 +32,7 @@ typedef enum { EFFECT_READS, EFFECT_ADDS, EFFECT_DESTROYS } Effect;
 typedef struct {
     const char *name;
     const char *description; /* for a model; every byte is in each of its prompts */
+    const char *gives;       /* if that differs from the route's */
     bool is_extra;           /* offered only under --tools all */
 } Tool;
 
@@ -61,9 +62,6 @@ extern const Operation *const OPERATION_GROUPS[];
 
 const Operation *operation_named(const char *name);
 bool operation_gives_answer(const Operation *operation);
-
-/* Whether the caller may use the operation at all. */
-bool operation_permits(const Operation *operation, const Caller *caller, Error *error);
 
 /* Checks the caller's permission and the arguments, then runs the operation. */
 Reply operation_call(const Operation *operation, const Call *call);

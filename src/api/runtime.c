@@ -1,19 +1,14 @@
 #include "api/runtime.h"
 
+#include "api/source.h"
 #include "base/calendar.h"
-#include "base/digest.h"
-#include "base/file.h"
-#include "base/text.h"
 
-enum { STATEMENTS_PER_REQUEST = 200, DISCOVERY_SECONDS = 120 };
+enum { STATEMENTS_PER_REQUEST = 200 };
 
 typedef struct {
-    const char *name; /* as requests give it: NULL for the default */
-    Database *database;
-    const Artifact *artifact;
-    const char *index_folder;
-    Embedder *embedder;
-} OpenDatabase;
+    const char *name; /* as connection_choose takes it */
+    Source *source;
+} OpenSource;
 
 struct Runtime {
     Arena *arena;
@@ -21,9 +16,11 @@ struct Runtime {
     GMutex lock;
     bool has_project, has_model;
     Project project;
+    Roster roster;
     Llm *llm, *second_llm;
     Store *store;
-    VEC(OpenDatabase) databases;
+    Audit *audit;
+    VEC(OpenSource) sources;
 };
 
 Runtime *runtime_new(const Settings *settings)
@@ -50,22 +47,26 @@ const Settings *runtime_settings(const Runtime *runtime)
 const Project *runtime_project(Runtime *runtime, Error *error)
 {
     HOLD_LOCK(&runtime->lock);
-    if (!runtime->has_project)
-        runtime->has_project = project_load(&runtime->project, runtime->arena,
-                                            runtime->settings.project, false, error);
+    if (!runtime->has_project &&
+        project_load(&runtime->project, runtime->arena, runtime->settings.project, false, error)) {
+        runtime->roster = roster_of(&runtime->project, &runtime->settings);
+        runtime->has_project = true;
+    }
     return runtime->has_project ? &runtime->project : NULL;
 }
 
 static const char *setting(const Project *project, const char *option, const char *variable)
 {
-    return text_or(option, environment_get(&project->environment, variable));
+    return environment_or(&project->environment, option, variable);
 }
 
 static bool first_model(ModelSettings *out, const Runtime *runtime, Error *error)
 {
     const Project *project = &runtime->project;
     const Settings *settings = &runtime->settings;
-    if (!project_model(out, project, setting(project, settings->model, "QUERENT_MODEL"), error))
+    const char *spec = text_or(setting(project, settings->model, "QUERENT_MODEL"),
+                               yaml_get(project->root, "llm") ? NULL : settings->default_model);
+    if (!project_model(out, project, spec, error))
         return false;
     out->base_url =
         text_or(setting(project, settings->base_url, "QUERENT_BASE_URL"), out->base_url);
@@ -118,180 +119,83 @@ Store *runtime_store(Runtime *runtime, Error *error)
     const Project *project = runtime_project(runtime, error);
     HOLD_LOCK(&runtime->lock);
     const char *url = NULL;
-    if (project && !runtime->store && project_state_url(&url, project, error))
-        runtime->store = store_new(runtime->arena, project_state_folder(project), url);
+    if (!project || runtime->store || !project_state_url(&url, project, error))
+        return runtime->store;
+    runtime->store = store_new(runtime->arena, project_state_folder(project), url);
+    if (runtime->settings.keeps_trail)
+        runtime->audit = audit_new(runtime->arena, runtime->store);
     return runtime->store;
+}
+
+Audit *runtime_audit(Runtime *runtime)
+{
+    HOLD_LOCK(&runtime->lock);
+    return runtime->audit;
+}
+
+const Roster *runtime_roster(Runtime *runtime, Error *error)
+{
+    return runtime_project(runtime, error) ? &runtime->roster : NULL;
 }
 
 bool runtime_has_database(Runtime *runtime)
 {
-    const Project *project = runtime_project(runtime, &(Error){0});
-    return runtime->settings.db || (project && (setting(project, NULL, "QUERENT_DB") ||
-                                                yaml_get(project->root, "connections")));
+    const Roster *roster = runtime_roster(runtime, &(Error){0});
+    return runtime->settings.db || (roster && roster->names.count);
 }
 
-bool runtime_target(DbTarget *out, Arena *arena, const Project *project,
-                    const ConnectionSettings *connection, Error *error)
-{
-    if (!db_target_parse(out, arena, connection->url, connection->name ? project->folder : NULL,
-                         error))
-        return false;
-    if (out->engine != ENGINE_SQLITE)
-        out->password =
-            setting(project, text_or(connection->password, out->password), "QUERENT_DB_PASSWORD");
-    return true;
-}
-
-StringList runtime_connections_to(Arena *arena, const Project *project, const DbTarget *target)
-{
-    StringList all = project_connection_names(project);
-    StringList same = {0};
-    VEC_EACH (name, all) {
-        ConnectionSettings known;
-        DbTarget other;
-        Error ignored;
-        if (project_connection(&known, project, name, &ignored) &&
-            runtime_target(&other, arena, project, &known, &ignored) &&
-            db_target_same(&other, target))
-            VEC_PUSH(arena, &same, name);
-    }
-    return same;
-}
-
-static bool choose_connection(ConnectionSettings *connection, DbTarget *target, Runtime *runtime,
-                              const char *name, Error *error)
-{
-    const Project *project = &runtime->project;
-    if (name && runtime->settings.db) {
-        error_set(error, ERROR_USAGE, "both --db and the name \"%s\" are given", name);
-        return error_hint(error, "Put a question or query of several words in quotes.");
-    }
-    *connection = (ConnectionSettings){
-        .url = name ? NULL : setting(project, runtime->settings.db, "QUERENT_DB")};
-    if ((!connection->url && !project_connection(connection, project, name, error)) ||
-        !runtime_target(target, runtime->arena, project, connection, error))
-        return false;
-    StringList same = runtime_connections_to(project->arena, project, target);
-    if (!connection->name && same.count &&
-        !project_connection(connection, project, same.items[0], error))
-        return false;
-    if (!connection->name || connection->direct ||
-        file_list_yaml(runtime->arena, file_join(runtime->arena, project->folder, "agents"))
-                .count == 0)
-        return true;
-    error_set(error, ERROR_CONFIG,
-              "the project has agent files, so connection \"%s\" is closed to direct use",
-              connection->name);
-    return error_hint(
-        error,
-        "This version cannot apply agents. To use the whole connection, give it \"direct: true\".");
-}
-
-/* A project's semantic model is for the connection that its "database" names, or else for all. */
-static bool add_project_models(ArtifactSources *sources, const Project *project,
-                               const DbTarget *target, Error *error)
-{
-    Arena *arena = project->arena;
-    StringList same = runtime_connections_to(project->arena, project, target);
-    StringList names = project_connection_names(project);
-    StringList paths = file_list_yaml(arena, file_join(arena, project->folder, "semantic_models"));
-    VEC_EACH (path, paths) {
-        const YamlNode *file = yaml_file_load(arena, path, error);
-        if (!file)
-            return false;
-        const YamlNode *database = yaml_get(file, "database");
-        bool names_one = database && text_list_has(&names, database->text);
-        if (database && !names_one && !text_equal(database->text, "default")) {
-            yaml_fail(database, error, "there is no connection \"%s\"",
-                      text_or(database->text, ""));
-            return error_hint(
-                error, "%s",
-                text_suggest(arena, text_or(database->text, ""), &names, "connections"));
-        }
-        if (!names_one || text_list_has(&same, database->text))
-            VEC_PUSH(arena, &sources->semantic_models, file);
-    }
-    return true;
-}
-
-/* One folder for each database, role and scope, so that using them in turn rebuilds nothing. What
- * a URL leaves out, libpq takes from the environment. */
-static const char *index_folder(const Runtime *runtime, const DbTarget *target)
-{
-    static const char *const defaults[] = {"PGUSER",     "PGHOST",    "PGHOSTADDR", "PGPORT",
-                                           "PGDATABASE", "PGSERVICE", "PGOPTIONS"};
-    Arena *arena = runtime->arena;
-    const Settings *settings = &runtime->settings;
-    GString *key = g_string_append(arena_string(arena), target->location);
-    for (size_t i = 0; target->engine == ENGINE_POSTGRES && i < G_N_ELEMENTS(defaults); i++)
-        g_string_append_printf(key, "\n%s", text_or(g_getenv(defaults[i]), ""));
-    g_string_append_printf(key, "\n%s\n%s", text_join(arena, &settings->scope.exclude, "\t"),
-                           text_join(arena, &settings->scope.include, "\t"));
-    return arena_printf(arena, "%s/index/%.24s", project_cache_folder(&runtime->project),
-                        digest_text(arena, key->str));
-}
-
-static bool open_database(OpenDatabase *out, Runtime *runtime, const char *name, const Task *task,
-                          Error *error)
-{
-    Arena *arena = runtime->arena;
-    ConnectionSettings connection = {0};
-    DbTarget target = {0};
-    ArtifactSources sources = {.scope = runtime->settings.scope,
-                               .marks_only = runtime->settings.marks_only};
-    if (!choose_connection(&connection, &target, runtime, name, error) ||
-        (connection.name && !add_project_models(&sources, &runtime->project, &target, error)))
-        return false;
-    VEC_EACH (path, runtime->settings.semantic_files) {
-        const YamlNode *file = yaml_file_load(arena, path, error);
-        if (!file)
-            return false;
-        VEC_PUSH(arena, &sources.semantic_models, file);
-    }
-    Task discovery = task_within(task, DISCOVERY_SECONDS);
-    task_report(task, (Progress){.text = "Connecting"});
-    *out = (OpenDatabase){.name = arena_strdup(arena, name),
-                          .database = database_new(arena, &target, error),
-                          .index_folder = index_folder(runtime, &target),
-                          .embedder = choose_embedder(runtime)};
-    out->artifact = out->database
-                        ? artifact_over_database(arena, out->database, &sources, &discovery, error)
-                        : NULL;
-    return out->artifact != NULL;
-}
-
-static bool find_database(OpenDatabase *out, Runtime *runtime, const char *name, const Task *task,
-                          Error *error)
+static Source *find_source(Runtime *runtime, const char *name, Error *error)
 {
     HOLD_LOCK(&runtime->lock);
-    VEC_EACH (open, runtime->databases) {
-        if (text_equal(open.name, name)) {
-            *out = open;
-            return true;
-        }
-    }
-    if (!open_database(out, runtime, name, task, error))
-        return false;
-    VEC_PUSH(runtime->arena, &runtime->databases, *out);
-    return true;
+    VEC_EACH (open, runtime->sources)
+        if (text_equal(open.name, name))
+            return open.source;
+    /* A connection that is at fault may be asked for again and again, so it is tried aside first.
+     */
+    g_autoptr(Arena) scratch = arena_new();
+    Project aside = project_in(&runtime->project, scratch);
+    Connection connection;
+    if (!connection_choose(&connection, &aside, &runtime->settings, name, error))
+        return NULL;
+    arena_defer(runtime->arena, (GDestroyNotify)arena_free, g_steal_pointer(&scratch));
+    Source *source = source_new(runtime->arena, &runtime->project, &runtime->settings, &connection,
+                                choose_embedder(runtime), error);
+    if (source)
+        VEC_PUSH(runtime->arena, &runtime->sources,
+                 (OpenSource){arena_strdup(runtime->arena, name), source});
+    return source;
+}
+
+static Policy policy_of(const Artifact *artifact, const Settings *settings)
+{
+    Policy policy = artifact->policy;
+    if (settings->max_rows)
+        policy.max_rows = settings->max_rows;
+    if (settings->timeout_seconds)
+        policy.timeout_seconds = settings->timeout_seconds;
+    return policy;
 }
 
 bool runtime_request(Request *out, Runtime *runtime, const char *name, const Caller *caller,
                      const Task *task, Error *error)
 {
-    OpenDatabase open;
-    if (!runtime_project(runtime, error) || !find_database(&open, runtime, name, task, error))
+    const Settings *settings = &runtime->settings;
+    const Roster *roster = runtime_roster(runtime, error);
+    if (!roster || (settings->keeps_trail && !runtime_store(runtime, error)) ||
+        (caller->permission < PERMISSION_OWNER &&
+         !roster_resolve(&name, task->arena, roster, caller, error)))
         return false;
-    *out = (Request){
-        .task = *task,
-        .caller = caller->id,
-        .artifact = open.artifact,
-        .database = open.database,
-        .now = calendar_moment(task->arena, runtime->settings.now, open.artifact->zone, error),
-        .policy = open.artifact->policy,
-        .max_statements = STATEMENTS_PER_REQUEST,
-        .spending = ARENA_NEW(task->arena, Spending),
-        .index_folder = open.index_folder,
-        .embedder = open.embedder};
+    Source *source = find_source(runtime, name, error);
+    *out = (Request){.task = *task,
+                     .caller = caller->id,
+                     .caller_name = caller->name,
+                     .face = "command",
+                     .audit = runtime_audit(runtime),
+                     .max_statements = STATEMENTS_PER_REQUEST,
+                     .spending = ARENA_NEW(task->arena, Spending)};
+    if (!source || !source_begin(out, source, error))
+        return false;
+    out->policy = policy_of(out->artifact, settings);
+    out->now = calendar_moment(task->arena, settings->now, out->artifact->zone, error);
     return out->now != NULL;
 }

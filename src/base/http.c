@@ -49,10 +49,10 @@ bool http_send(HttpResponse *out, HttpClient *client, const HttpRequest *request
     return sent;
 }
 
-const char *http_header(const HttpResponse *response, const char *name)
+const char *http_header(const StringList *headers, const char *name)
 {
     size_t length = strlen(name);
-    VEC_EACH (line, response->headers)
+    VEC_EACH (line, *headers)
         if (g_ascii_strncasecmp(line, name, length) == 0 && line[length] == ':')
             return line + length + 1 + strspn(line + length + 1, " \t");
     return NULL;

@@ -33,8 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpClient, http_client_free)
 bool http_send(HttpResponse *out, HttpClient *client, const HttpRequest *request, const Task *task,
                Error *error);
 
-/* The value of a response header, or NULL. */
-const char *http_header(const HttpResponse *response, const char *name);
+/* The value of the first of the "name: value" lines that has that name, or NULL. */
+const char *http_header(const StringList *headers, const char *name);
 
 /* What the curl module exports. A session serves one request at a time. */
 typedef struct {

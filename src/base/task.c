@@ -36,6 +36,15 @@ int task_remaining_ms(const Task *task, int most)
     return (int)CLAMP(remaining, 1, most);
 }
 
+bool task_wait(const Task *task, GCond *changed, GMutex *lock, const char *what, Error *error)
+{
+    if (!task_check(task, what, error))
+        return false;
+    g_cond_wait_until(changed, lock,
+                      g_get_monotonic_time() + TASK_POLL_MS * G_TIME_SPAN_MILLISECOND);
+    return true;
+}
+
 void task_sleep(const Task *task, double seconds)
 {
     Task nap = task_within(task, seconds);

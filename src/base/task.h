@@ -22,6 +22,7 @@ typedef struct {
     int64_t deadline;             /* on GLib's monotonic clock; 0 for none */
     void (*on_progress)(const Progress *progress, void *listener); /* may be NULL; any thread */
     void *listener;
+    bool forbids_downloads; /* as in any request to a server */
 } Task;
 
 /* The same task, ending no later than `seconds` from now. */
@@ -35,6 +36,10 @@ bool task_check(const Task *task, const char *what, Error *error);
 
 /* Milliseconds until the deadline: at least 1, and at most `most`. */
 int task_remaining_ms(const Task *task, int most);
+
+/* Unless the task should stop, which is reported as task_check does, waits briefly for `changed`.
+ * `lock` must be held. Call it in a loop. */
+bool task_wait(const Task *task, GCond *changed, GMutex *lock, const char *what, Error *error);
 
 /* Sleeps for `seconds`, or until the task should stop. */
 void task_sleep(const Task *task, double seconds);

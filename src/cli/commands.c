@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/chat.h"
+#include "cli/serving.h"
 
 typedef struct {
     Operation operation;
@@ -31,6 +32,12 @@ OperationList commands_all(Arena *arena)
           .handle = only_check},
          chat_run,
          "analyze"},
+        {{"mcp", "Serve MCP on standard input and output", MCP_PARAMETERS, .handle = only_check},
+         serving_run_mcp,
+         "doctor"},
+        {{"serve", "Serve REST and MCP over HTTP", SERVE_PARAMETERS, .handle = only_check},
+         serving_run_http,
+         "doctor"},
     };
     OwnCommand *kept = memcpy(arena_alloc(arena, sizeof own), own, sizeof own);
     OperationList commands = {0};

@@ -85,3 +85,8 @@ const char *environment_line(Arena *arena, const char *name, const char *value)
     g_autofree char *quoted = g_shell_quote(value);
     return arena_printf(arena, "%s=%s\n", name, quoted);
 }
+
+const char *environment_or(const Environment *environment, const char *option, const char *name)
+{
+    return text_or(option, environment_get(environment, name));
+}

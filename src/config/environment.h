@@ -14,6 +14,9 @@ bool environment_load(Environment *environment, const char *path, Error *error);
 /* The variable's value, or NULL when it is unset or empty. The process's own wins. */
 const char *environment_get(const Environment *environment, const char *name);
 
+/* `option` if that is given, and otherwise the variable. */
+const char *environment_or(const Environment *environment, const char *option, const char *name);
+
 /* The node's text with each ${NAME} replaced. Fits RecordReader, with an Environment as payload. */
 const char *environment_expand(const YamlNode *text, const void *environment, Error *error);
 

@@ -33,6 +33,14 @@ typedef struct {
  * folder, if any. A `folder` without querent.yaml is an error unless `may_be_new`. */
 bool project_load(Project *out, Arena *arena, const char *folder, bool may_be_new, Error *error);
 
+/* The same project, but what is read through it goes into `arena`. */
+static inline Project project_in(const Project *project, Arena *arena)
+{
+    Project copy = *project;
+    copy.arena = copy.environment.arena = arena;
+    return copy;
+}
+
 /* The project's model settings under `spec`, a "provider:name" that overrides them, or NULL. An
  * endpoint and key belong to their provider, and do not follow a switch to another. */
 bool project_model(ModelSettings *out, const Project *project, const char *spec, Error *error);

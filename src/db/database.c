@@ -2,6 +2,8 @@
 
 #include "base/module.h"
 
+#include <string.h>
+
 enum { MOST_CONNECTIONS = 8 };
 
 struct Database {
@@ -11,6 +13,7 @@ struct Database {
     GCond released;
     GQueue idle;
     unsigned busy;
+    bool has_zone;
     Database *pool; /* of a snapshot: where its one connection came from */
     void *held;
 };
@@ -53,21 +56,27 @@ const DbTarget *database_target(const Database *database)
     return &database->target;
 }
 
-void database_set_zone(Database *database, const char *zone)
+bool database_set_zone(Database *database, const char *zone, Error *error)
 {
-    database->target.zone = zone;
+    if (!database->has_zone) {
+        database->target.zone = g_intern_string(zone);
+        database->has_zone = true;
+    }
+    if (strcmp(database->target.zone, zone) == 0)
+        return true;
+    error_set(error, ERROR_CONFIG, "the time zone has changed from %s to %s", database->target.zone,
+              zone);
+    return error_hint(error, "Start Querent again.");
 }
 
 /* Takes a place among the busy connections, and an idle connection if there is one. */
 static bool reserve(void **connection, Database *database, const Task *task, Error *error)
 {
     HOLD_LOCK(&database->lock);
-    while (database->busy == MOST_CONNECTIONS) {
-        if (!task_check(task, "the wait for a connection", error))
+    while (database->busy == MOST_CONNECTIONS)
+        if (!task_wait(task, &database->released, &database->lock, "the wait for a connection",
+                       error))
             return false;
-        g_cond_wait_until(&database->released, &database->lock,
-                          g_get_monotonic_time() + TASK_POLL_MS * G_TIME_SPAN_MILLISECOND);
-    }
     database->busy++;
     while ((*connection = g_queue_pop_head(&database->idle)) &&
            !database->driver->is_usable(*connection))

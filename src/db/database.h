@@ -14,8 +14,9 @@ Database *database_new(Arena *arena, const DbTarget *target, Error *error);
 const SqlDialect *database_dialect(const Database *database);
 const DbTarget *database_target(const Database *database);
 
-/* Sets the time zone of its sessions. Call it before the database is shared. */
-void database_set_zone(Database *database, const char *zone);
+/* Sets the time zone of its sessions. Call it before the first query, from one thread at a
+ * time. Fails if another zone has been set. */
+bool database_set_zone(Database *database, const char *zone, Error *error);
 
 /* The catalog as it is now, in `arena`. */
 Catalog *database_discover(Arena *arena, Database *database, const Task *task, Error *error);

@@ -107,3 +107,13 @@ bool db_target_same(const DbTarget *a, const DbTarget *b)
     g_autofree char *other = server_identity(b->location);
     return text_equal_folded(one, other);
 }
+
+const char *db_target_title(Arena *arena, const DbTarget *target)
+{
+    bool is_file = target->engine == ENGINE_SQLITE;
+    char *whole =
+        is_file ? g_utf8_make_valid(target->location, -1) : server_identity(target->location);
+    char *name = strrchr(arena_adopt(arena, whole), '/') + 1;
+    name[strcspn(name, is_file ? "." : "?")] = '\0';
+    return text_or(name, "default");
+}

@@ -21,3 +21,6 @@ bool db_target_parse(DbTarget *out, Arena *arena, const char *text, const char *
 
 /* Whether both lead to the same file, or to the same host, port and database. */
 bool db_target_same(const DbTarget *a, const DbTarget *b);
+
+/* A short name: that of the file without its extension, or of the database on a server. */
+const char *db_target_title(Arena *arena, const DbTarget *target);

@@ -42,6 +42,13 @@ static const Provider *find_provider(Arena *arena, const char *name, Error *erro
     return NULL;
 }
 
+const char *llm_key_variable(const char *name)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Provider *provider = name ? find_provider(arena, name, &(Error){0}) : NULL;
+    return provider && provider->needs_key ? provider->key_variable : NULL;
+}
+
 static const char *variable(const Environment *environment, const char *name)
 {
     return name ? environment_get(environment, name) : NULL;

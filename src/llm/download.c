@@ -146,12 +146,12 @@ bool download_model(const char *path, const ModelSource *source, HttpClient *htt
         !file_make_folder(arena_adopt(arena, g_path_get_dirname(path)), error))
         return false;
     download.size =
-        g_ascii_strtoll(text_or(http_header(&headers, "Content-Length"), "0"), NULL, 10);
+        g_ascii_strtoll(text_or(http_header(&headers.headers, "Content-Length"), "0"), NULL, 10);
     if (download.size <= 0)
         return fail(&download, "the hub did not give its size", error);
     /* Named for the version, so that the halves of two versions are never joined. */
     const char *version = arena_printf(arena, "%" G_GINT64_FORMAT "%s", download.size,
-                                       text_or(http_header(&headers, "ETag"), ""));
+                                       text_or(http_header(&headers.headers, "ETag"), ""));
     download.path = arena_printf(arena, "%s.%.12s.part", path, digest_text(arena, version));
     download.file = open(download.path, O_CREAT | O_RDWR | O_CLOEXEC, FILE_PRIVATE);
     if (download.file < 0)

@@ -47,8 +47,8 @@ static double seconds_until(const char *http_date)
 
 static double requested_wait(const HttpResponse *response)
 {
-    const char *milliseconds = http_header(response, "retry-after-ms");
-    const char *after = http_header(response, "Retry-After");
+    const char *milliseconds = http_header(&response->headers, "retry-after-ms");
+    const char *after = http_header(&response->headers, "Retry-After");
     if (milliseconds && g_ascii_isdigit(*milliseconds))
         return g_ascii_strtod(milliseconds, NULL) / 1000;
     if (!after)

@@ -39,6 +39,9 @@ typedef struct {
 bool llm_choose(Llm **out, Arena *arena, const ModelSettings *settings,
                 const Environment *environment, Error *error);
 
+/* The variable that holds a provider's key, if it needs one; otherwise NULL. */
+const char *llm_key_variable(const char *provider);
+
 /* As "provider:name". */
 const char *llm_name(const Llm *llm);
 

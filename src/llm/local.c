@@ -178,6 +178,11 @@ bool local_model_fetch(const LocalModel *model, HttpClient *http, const Task *ta
 {
     if (local_model_is_fetched(model))
         return true;
+    if (task->forbids_downloads) {
+        error_set(error, ERROR_MODEL_UNAVAILABLE, "the local model has not been downloaded yet");
+        return error_hint(error,
+                          "A server fetches it on starting; its log says how that is going.");
+    }
     return find_server(task->arena, error) &&
            download_model(model->path, &model->source, http, task, error);
 }

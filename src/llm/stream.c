@@ -46,7 +46,7 @@ static void read_lines(Stream *stream, size_t searched)
 
 static bool is_streamed(const HttpResponse *response)
 {
-    const char *type = text_or(http_header(response, "Content-Type"), "");
+    const char *type = text_or(http_header(&response->headers, "Content-Type"), "");
     return response->status == 200 && (strstr(type, "event-stream") || strstr(type, "ndjson"));
 }
 

@@ -324,3 +324,13 @@ const char *context_search(const Request *request, const Context *context, const
     }
     return write_tables(&builder, &(RelationList){0}, &fresh, SEARCH_BYTES);
 }
+
+const char *context_tables(RelationList *shown, const Request *request,
+                           const RelationList *relations, const char *words)
+{
+    Builder builder = new_builder(request, words, false);
+    builder.search.relations = *relations;
+    const char *tables = write_tables(&builder, shown, relations, SCHEMA_BYTES);
+    const char *joins = write_joins(&builder, shown, DEFINITION_BYTES);
+    return arena_printf(builder.arena, "%s%s%s", tables, *joins ? "\nDefinitions:\n" : "", joins);
+}

@@ -18,5 +18,9 @@ typedef struct {
 Context context_for_question(const Request *request, const char *question,
                              const ExampleList *examples);
 
+/* The first of `relations` that fit the budget, with their usual values. `shown` receives them. */
+const char *context_tables(RelationList *shown, const Request *request,
+                           const RelationList *relations, const char *words);
+
 /* The tables that best match `words`, for a model that asks to see more than `context` held. */
 const char *context_search(const Request *request, const Context *context, const char *words);

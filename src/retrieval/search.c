@@ -22,8 +22,9 @@ Search search_new(const Request *request, const char *question, bool may_downloa
     search.relations = documents_relations(request->task.arena, request->artifact->catalog);
     search.is_large = outgrows_budget(request->artifact, &search.relations);
     Embedder *embedder = request->embedder;
-    search.uses_vectors = embedder && (search.is_large || embedder_is_chosen(embedder)) &&
-                          (may_download || embedder_is_installed(embedder));
+    search.uses_vectors =
+        embedder && (search.is_large || embedder_is_chosen(embedder)) &&
+        ((may_download && !request->task.forbids_downloads) || embedder_is_installed(embedder));
     return search;
 }
 
