@@ -119,11 +119,12 @@ def test_probes_hold_no_values():
 
 def test_all_that_a_model_ran_is_kept(model):
     look = "SELECT status FROM orders"
-    model.will_say(act("look", look), "SELECT nothing FROM products", COUNT)
-    with Mcp(*model.options()) as mcp:
-        assert mcp.answer("ask", question="How many products?")["status"] == "answered"
+    model.will_say(act("look", look), "SELECT missing FROM products", COUNT)
+    with Server(*model.options()) as server:
+        question = {"question": "How many products?", "single_path": True, "no_summary": True}
+        assert server.post("ask", question).json["status"] == "answered"
     kept = {" ".join(entry["sql"].split()) for entry in trail()}
-    assert kept >= {look, "SELECT nothing FROM products", COUNT}
+    assert kept >= {look, "SELECT missing FROM products", COUNT}
 
 
 def test_refusals_hold_no_secrets(engine):

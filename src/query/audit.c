@@ -120,13 +120,9 @@ static void *write_until_stopped(void *opaque)
 /* With the lock held, hurries the writer and waits a moment for it. */
 static bool await_writer(Audit *audit, const Task *task, Error *error)
 {
-    if (!task_check(task, "the wait for the audit trail", error))
-        return false;
     audit->is_awaited = true;
     g_cond_signal(&audit->has_work);
-    g_cond_wait_until(&audit->has_tried, &audit->lock,
-                      g_get_monotonic_time() + TASK_POLL_MS * G_TIME_SPAN_MILLISECOND);
-    return true;
+    return task_wait(task, &audit->has_tried, &audit->lock, "the wait for the audit trail", error);
 }
 
 bool audit_flush(Audit *audit, const Task *task, Error *error)
