@@ -97,8 +97,8 @@ def refusal_of(database, sql, *arguments):
     return answer["error"] and answer["error"]["code"]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 20
+def wait_until(condition, seconds=20):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)

@@ -41,8 +41,12 @@ class Response:
 
     @property
     def events(self):
-        found = re.findall(r"^event: (\w+)\ndata: (.*)\n\n", self.text, re.MULTILINE)
-        return [(name, json.loads(data)) for name, data in found]
+        return events_in(self.text)
+
+
+def events_in(text):
+    found = re.findall(r"^event: (\w+)\ndata: (.*)\n\n", text, re.MULTILINE)
+    return [(name, json.loads(data)) for name, data in found]
 
 
 class Process:
