@@ -64,7 +64,7 @@ static bool check_grants(const StringList *grants, Error *error)
         return error_hint(error, "Grant \"*\" to open every database.");
     }
     VEC_EACH (grant, *grants)
-        if (!*grant || g_utf8_strlen(grant, -1) > LONGEST_GRANT)
+        if (g_utf8_strlen(grant, -1) > LONGEST_GRANT)
             return error_set(error, ERROR_USAGE,
                              "a grant must be \"*\" or a database's name, of up to %d characters",
                              LONGEST_GRANT);

@@ -30,24 +30,23 @@ static const char *reach_of(Arena *arena, const User *user, Face face)
 }
 
 /* A grant may come before its connection does, so one that matches none is only remarked on. */
-static const char *doubts_about(Arena *arena, const User *user, const Project *project)
+static const char *doubts_about(Arena *arena, const User *user, const Roster *roster)
 {
-    StringList connections = project_connection_names(project);
     StringList unknown = {0};
     VEC_EACH (grant, user->grants)
-        if (connections.count && !text_equal(grant, "*") && !text_list_has(&connections, grant))
+        if (roster->names.count && !text_equal(grant, "*") && !text_list_has(&roster->names, grant))
             VEC_PUSH(arena, &unknown, grant);
-    return unknown.count ? arena_printf(arena, " The project has no connection called %s.",
+    return unknown.count ? arena_printf(arena, " There is no database called %s.",
                                         text_join(arena, &unknown, " or "))
                          : "";
 }
 
-json_t *report_standing(Arena *arena, const User *user, const Project *project, Face face)
+json_t *report_standing(Arena *arena, const User *user, const Roster *roster, Face face)
 {
     json_t *report = report_user(user);
     json_object_set_new(report, "message",
                         json_sprintf("User %s %s%s", user->name, reach_of(arena, user, face),
-                                     doubts_about(arena, user, project)));
+                                     doubts_about(arena, user, roster)));
     return report;
 }
 

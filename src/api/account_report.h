@@ -2,13 +2,13 @@
 #pragma once
 
 #include "account/sign_in.h"
+#include "api/connections.h"
 #include "api/parameter.h"
-#include "config/project.h"
 
 json_t *report_user(const User *user);
 
 /* The same, with a message that says what they may use, and how on `face` to give them more. */
-json_t *report_standing(Arena *arena, const User *user, const Project *project, Face face);
+json_t *report_standing(Arena *arena, const User *user, const Roster *roster, Face face);
 
 json_t *report_users(Arena *arena, const Users *users);
 json_t *report_sign_in(const SignIn *sign_in);

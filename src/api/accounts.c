@@ -45,10 +45,9 @@ static bool say(Reply *reply, const Desk *desk, const char *message)
 /* Reports the user as they now are. */
 static bool give_user(Reply *reply, Desk *desk, const Call *call, Error *error)
 {
-    return users_find(&desk->user, &desk->accounts, desk->user.name, error) &&
-           give(reply, desk,
-                report_standing(desk->arena, &desk->user, runtime_project(call->runtime, error),
-                                call->face));
+    const Roster *roster = runtime_roster(call->runtime, error);
+    return roster && users_find(&desk->user, &desk->accounts, desk->user.name, error) &&
+           give(reply, desk, report_standing(desk->arena, &desk->user, roster, call->face));
 }
 
 static StringList grants_in(const Call *call)
