@@ -14,10 +14,11 @@ struct Runtime {
     Arena *arena;
     Settings settings;
     GMutex lock;
-    bool has_project, has_model;
+    bool has_project, has_model, has_embedder;
     Project project;
     Roster roster;
     Llm *llm, *second_llm;
+    Embedder *embedder;
     Store *store;
     Audit *audit;
     VEC(OpenSource) sources;
@@ -90,6 +91,15 @@ static Embedder *choose_embedder(const Runtime *runtime)
     return runs_locally ? embedder_new(runtime->arena, NULL, &project->environment) : NULL;
 }
 
+Embedder *runtime_embedder(Runtime *runtime)
+{
+    HOLD_LOCK(&runtime->lock);
+    if (!runtime->has_embedder)
+        runtime->embedder = choose_embedder(runtime);
+    runtime->has_embedder = true;
+    return runtime->embedder;
+}
+
 static bool choose_models(Runtime *runtime, const Project *project, Error *error)
 {
     const Settings *settings = &runtime->settings;
@@ -146,6 +156,7 @@ bool runtime_has_database(Runtime *runtime)
 
 static Source *find_source(Runtime *runtime, const char *name, Error *error)
 {
+    Embedder *embedder = runtime_embedder(runtime);
     HOLD_LOCK(&runtime->lock);
     VEC_EACH (open, runtime->sources)
         if (text_equal(open.name, name))
@@ -159,7 +170,7 @@ static Source *find_source(Runtime *runtime, const char *name, Error *error)
         return NULL;
     arena_defer(runtime->arena, (GDestroyNotify)arena_free, g_steal_pointer(&scratch));
     Source *source = source_new(runtime->arena, &runtime->project, &runtime->settings, &connection,
-                                choose_embedder(runtime), error);
+                                embedder, error);
     if (source)
         VEC_PUSH(runtime->arena, &runtime->sources,
                  (OpenSource){arena_strdup(runtime->arena, name), source});

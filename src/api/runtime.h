@@ -25,6 +25,9 @@ const Project *runtime_project(Runtime *runtime, Error *error);
 bool runtime_models(Llm **first, Llm **second, Runtime *runtime, Error *error);
 Store *runtime_store(Runtime *runtime, Error *error);
 
+/* NULL to search by words alone. The project must have been loaded. */
+Embedder *runtime_embedder(Runtime *runtime);
+
 /* NULL unless the settings keep a trail, and the store has been opened. */
 Audit *runtime_audit(Runtime *runtime);
 

@@ -18,6 +18,7 @@ static void report(const Task *task, const char *outcome, const Error *error)
                                      .lasting = true});
 }
 
+/* Only a large schema needs it. */
 static void fetch_embedder(const Fetcher *fetcher, const char *database)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -40,8 +41,10 @@ static void *fetch(void *opaque)
         if (fetcher->models[i] && !llm_install(fetcher->models[i], &fetcher->task, &error))
             report(&fetcher->task, "questions that need the model will fail", &error);
     const Roster *roster = runtime_roster(fetcher->runtime, &error);
+    Embedder *embedder = runtime_embedder(fetcher->runtime);
     VEC_EACH (name, roster->names)
-        fetch_embedder(fetcher, name);
+        if (embedder && !embedder_is_installed(embedder))
+            fetch_embedder(fetcher, name);
     return NULL;
 }
 
@@ -62,6 +65,8 @@ bool warm_up(Runtime *runtime, const Task *task, Error *error)
         Project project = project_in(runtime_project(runtime, error), task->arena);
         return project_connection(&(ConnectionSettings){0}, &project, NULL, error);
     }
+    if (!fetcher->models[0] && !runtime_embedder(runtime))
+        return true;
     fetcher->runtime = runtime;
     fetcher->task = *task;
     fetcher->task.arena = arena_new_child(task->arena);
