@@ -25,6 +25,7 @@ from harness import PROGRAM, ROOT, document, make_sqlite, querent, wait_until
 from learning import COUNT, Server, State, ask, correct, is_approved, listed
 from postgres import PASSWORD, free_port, postgres_rows
 from scripted_model import act
+from serving import message
 
 MIGRATIONS = sorted((ROOT / "src/store/migrations").iterdir())
 
@@ -101,21 +102,29 @@ def test_read_only_home(sqlite, contents):
         for path in [folder, *folder.rglob("*")]:
             path.chmod(0o555)
 
-        def run(*arguments):
-            done = subprocess.run(
-                [folder / "querent", *arguments, "--model", "none", "--format", "json"],
+        def start(*arguments, stdin=b""):
+            return subprocess.run(
+                [folder / "querent", *arguments, "--model", "none"],
+                input=stdin,
+                timeout=60,
                 user="nobody" if os.geteuid() == 0 else None,
                 env=os.environ | environment,
                 cwd=folder,
                 capture_output=True,
             )
-            return json.loads(done.stdout)
+
+        def run(*arguments):
+            return json.loads(start(*arguments, "--format", "json").stdout)
 
         answer = run("ask", "How many?")
         if contents == "a correction":
             assert answer["grade"] == "verified"
         else:
             assert answer["error"]["code"] == "needs_model"
+        call = {"name": "run_sql", "arguments": {"sql": "SELECT 7"}}
+        served = start("mcp", stdin=json.dumps(message("tools/call", call, 1)).encode() + b"\n")
+        assert json.loads(served.stdout)["result"]["structuredContent"]["rows"] == [[7]]
+        assert b"the audit trail has lost its last 1 entry" in served.stderr
         error = run("correct", "How few?", COUNT)["error"]
         assert (error["code"], "permissions" in error["hint"]) == ("io", True)
 
