@@ -4,7 +4,7 @@
 #include "analyst/history.h"
 #include "api/paging.h"
 
-#define LATEST_TURNS 20
+enum { LATEST_TURNS = 20 };
 
 static bool open_history(History *out, const Call *call, Error *error)
 {
@@ -133,9 +133,9 @@ static const Parameter MESSAGES[] = {ID_PARAMETER, PAGE_PARAMETERS, {0}};
 const Operation SESSION_OPERATIONS[] = {
     {"session", "Show a conversation and its latest turns", GET, handle_get, .gives = "session",
      .has_no_command = true, .route = "GET /sessions/{session_id}",
-     .tool = {"get_session",
-              "The last " G_STRINGIFY(
-                  LATEST_TURNS) " questions of a session, with their status, grade and SQL."}},
+     .tool = {.name = "get_session",
+              .description =
+                  "The latest questions of a session, with their status, grade and SQL."}},
     {"conversation list", "List your conversations, the most recently used first", LIST,
      handle_list, .gives = "conversations", .has_no_command = true, .route = "GET /conversations"},
     {"conversation start", "Start a conversation", START, handle_start, .gives = "conversation",
