@@ -118,13 +118,13 @@ def test_probes_hold_no_values():
 
 
 def test_all_that_a_model_ran_is_kept(model):
-    look = "SELECT status FROM orders"
+    look = "SELECT status FROM orders WHERE id < 5"
     model.will_say(act("look", look), "SELECT missing FROM products", COUNT)
     with Server(*model.options()) as server:
         question = {"question": "How many products?", "single_path": True, "no_summary": True}
         assert server.post("ask", question).json["status"] == "answered"
-    kept = {" ".join(entry["sql"].split()) for entry in trail()}
-    assert kept >= {look, "SELECT missing FROM products", COUNT}
+    kept = [(e["kind"], " ".join(e["sql"].split())) for e in trail() if e["kind"] != "probe"]
+    assert kept == [("query", COUNT), ("refused", "SELECT missing FROM products"), ("look", look)]
 
 
 def test_refusals_hold_no_secrets(engine):

@@ -57,7 +57,7 @@ const char *look_at(const Request *request, const char *sql, Error *error)
     Statement statement;
     ResultSet result;
     if (query_prepare(&statement, request, sql, error) &&
-        query_peek(&result, request, &statement, MOST_ROWS, LOOK_SECONDS, error))
+        query_look(&result, request, &statement, MOST_ROWS, LOOK_SECONDS, error))
         return describe_rows(arena, statement.tree, &result);
     if (!task_check(&request->task, "the question", error) || error->code == ERROR_CONNECTION)
         return NULL;

@@ -46,6 +46,8 @@ static bool ask_where_held(Answer *answer, const Call *call, Inquiry inquiry, Pr
     if (!conversation_database(&held_on, &call->task, store, call->caller->id, id, error))
         return !inquiry.is_follow_up && error->code == ERROR_NOT_FOUND &&
                ask(answer, call, inquiry, how, error);
+    if (held_on && !caller_may_use(call->caller, held_on))
+        return conversation_not_found(error);
     json_t *arguments = json_adopt(call->task.arena, json_deep_copy(call->arguments));
     json_object_set_new(arguments, "database", json_string(text_or(held_on, "")));
     Call there = *call;

@@ -126,7 +126,7 @@ static const ResultSet *run_probe(Checker *checker, const char *sql, size_t max_
     bool ran =
         (++checker->probes <= MOST_PROBES ||
          error_set(&error, ERROR_BUDGET, "the query needs more than %d probes", MOST_PROBES)) &&
-        query_prepare(&statement, checker->request, sql, &error) &&
+        query_prepare_own(&statement, checker->request, sql, &error) &&
         query_peek(result, checker->request, &statement, max_rows, PROBE_SECONDS, &error);
     if (!ran) {
         g_debug("%s: %s", error.message, sql);

@@ -96,7 +96,7 @@ bool check_fetch_with_ties(ResultSet *out, const Request *request, const Stateme
     bounded.policy.max_rows = (size_t)CLAMP(limit, 0, INT32_MAX) + MOST_TIED;
     Statement tied;
     Error ignored;
-    return query_prepare(&tied, &bounded, part_within(checker, select, sql), &ignored) &&
+    return query_prepare_own(&tied, &bounded, part_within(checker, select, sql), &ignored) &&
            query_fetch(out, &bounded, &tied, &ignored);
 }
 

@@ -49,7 +49,7 @@ bool survey_probe(ResultSet *out, Survey *survey, SkeletonTable *table, ProbeRea
     Error error;
     if (survey->failure.code != ERROR_NONE || (reach == PROBE_ALL_ROWS && table->is_too_slow))
         return false;
-    if (query_prepare(&statement, &survey->request, sql, &error) &&
+    if (query_prepare_own(&statement, &survey->request, sql, &error) &&
         query_peek(out, &survey->request, &statement, max_rows, PROBE_SECONDS, &error))
         return true;
     if (error.code == ERROR_CANCELLED || error.code == ERROR_CONNECTION)

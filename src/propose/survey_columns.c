@@ -36,7 +36,7 @@ void survey_privacy(Survey *survey, SkeletonTable *table)
     const char *sql = arena_printf(arena, "SELECT %s FROM %s", text_join(arena, &names, ", "),
                                    survey_table_sql(survey, table->relation));
     Statement statement;
-    if (!readable.items || !query_prepare(&statement, &survey->request, sql, &(Error){0})) {
+    if (!readable.items || !query_prepare_own(&statement, &survey->request, sql, &(Error){0})) {
         table->is_studied = false;
         return;
     }

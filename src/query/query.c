@@ -18,6 +18,7 @@ typedef struct {
 } Purpose;
 
 static const Purpose FOR_A_READER = {"query", false};
+static const Purpose FOR_A_MODEL = {"look", false};
 static const Purpose FOR_QUERENT = {"probe", true};
 
 static void record_refusal(const Request *request, const char *sql, Error *error)
@@ -29,15 +30,21 @@ static void record_refusal(const Request *request, const char *sql, Error *error
     audit_record(request->audit, request, &(AuditEvent){"refused", sql, .outcome = code});
 }
 
-bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error)
+bool query_prepare_own(Statement *out, const Request *request, const char *sql, Error *error)
 {
     Arena *arena = request->task.arena;
     *out = (Statement){.tree = guard_admit(arena, &request->artifact->guard, sql, error)};
     if (out->tree)
         out->sql = sql_print(arena, request->artifact->dialect, out->tree, request->now);
-    else
-        record_refusal(request, sql, error);
     return out->tree != NULL;
+}
+
+bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error)
+{
+    if (query_prepare_own(out, request, sql, error))
+        return true;
+    record_refusal(request, sql, error);
+    return false;
 }
 
 static SqlWalk widen_sum(SqlExpr *expr, void *arena)
@@ -155,12 +162,24 @@ bool query_fetch(ResultSet *out, const Request *request, const Statement *statem
     return false;
 }
 
-bool query_peek(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
-                double seconds, Error *error)
+static bool peek(ResultSet *out, const Request *request, const Statement *statement,
+                 size_t max_rows, double seconds, Purpose purpose, Error *error)
 {
     Request bounded = within(request, MIN(seconds, request->policy.timeout_seconds));
     ResultCollector collector = result_collector(request->task.arena, max_rows, PEEK_BYTES);
-    bool ran = run(&collector.sink, &bounded, statement, FOR_QUERENT, error);
+    bool ran = run(&collector.sink, &bounded, statement, purpose, error);
     *out = collector.result;
     return ran;
+}
+
+bool query_peek(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
+                double seconds, Error *error)
+{
+    return peek(out, request, statement, max_rows, seconds, FOR_QUERENT, error);
+}
+
+bool query_look(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
+                double seconds, Error *error)
+{
+    return peek(out, request, statement, max_rows, seconds, FOR_A_MODEL, error);
 }

@@ -11,8 +11,10 @@ typedef struct {
     bool is_compiled; /* from definitions, so that its joins and groups are right by construction */
 } Statement;
 
-/* The only way to a Statement. */
+/* The only ways to a Statement. The second is for SQL that Querent made up to learn about the data,
+ * whose refusal is not the caller's doing, and so stays out of the audit trail. */
 bool query_prepare(Statement *out, const Request *request, const char *sql, Error *error);
+bool query_prepare_own(Statement *out, const Request *request, const char *sql, Error *error);
 
 /* Rewrites each sum of four-byte floats to add them as doubles, since it would otherwise keep only
  * six digits. For SQL that Querent answers for; a person's own runs as written. */
@@ -27,4 +29,8 @@ bool query_stream(RowSink *sink, const Request *request, const Statement *statem
 /* Runs a small query of Querent's own, such as a sample. Values come just as they are stored.
  * Its text may hold values that were read from the data, so the audit trail keeps none of them. */
 bool query_peek(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
+                double seconds, Error *error);
+
+/* The same for a query that a model wrote, which the trail keeps whole. */
+bool query_look(ResultSet *out, const Request *request, const Statement *statement, size_t max_rows,
                 double seconds, Error *error);

@@ -75,7 +75,7 @@ bool query_peek_remembered(ResultSet *out, const Request *request, const char *s
     Arena *arena = request->task.arena;
     const DbTarget *target = database_target(request->database);
     Statement statement;
-    if (!query_prepare(&statement, request, sql, error))
+    if (!query_prepare_own(&statement, request, sql, error))
         return false;
     const char *stamp = database_stamp(arena, target);
     const char *folder = file_join(arena, file_home(arena, FOLDER_CACHE), "scans");

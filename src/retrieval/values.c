@@ -76,7 +76,7 @@ static bool peek(ResultSet *out, Statement *statement, const Sampler *sampler, c
                  size_t max_rows)
 {
     Error ignored;
-    return query_prepare(statement, sampler->request, sql, &ignored) &&
+    return query_prepare_own(statement, sampler->request, sql, &ignored) &&
            query_peek(out, sampler->request, statement, max_rows, SAMPLE_SECONDS, &ignored);
 }
 
