@@ -1,9 +1,11 @@
 #include "cli/secret.h"
 
 #include "base/file.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "cli/signals.h"
 
+#include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -39,18 +41,33 @@ static const char *read_secret(Arena *arena, const char *noun, Error *error)
     return NULL;
 }
 
-static const char *prompt(Arena *arena, const char *noun, const char *suffix, Error *error)
+/* A read would miss a signal that came just before it. */
+static bool await_line(const Task *task, Error *error)
+{
+    for (int ready = 0; task_check(task, "the command", error);) {
+        if (ready)
+            return true;
+        fd_set input;
+        FD_ZERO(&input);
+        FD_SET(STDIN_FILENO, &input);
+        ready = select(STDIN_FILENO + 1, &input, NULL, NULL,
+                       &(struct timeval){.tv_usec = TASK_POLL_MS * G_TIME_SPAN_MILLISECOND});
+    }
+    return false;
+}
+
+static const char *prompt(const Task *task, const char *noun, const char *suffix, Error *error)
 {
     fprintf(stderr, "%c%s%s: ", g_ascii_toupper(noun[0]), noun + 1, suffix);
-    const char *typed = read_secret(arena, noun, error);
+    const char *typed = await_line(task, error) ? read_secret(task->arena, noun, error) : NULL;
     fputc('\n', stderr);
     return typed;
 }
 
-static const char *prompt_twice(Arena *arena, const char *noun, Error *error)
+static const char *prompt_twice(const Task *task, const char *noun, Error *error)
 {
-    const char *first = prompt(arena, noun, "", error);
-    const char *second = first ? prompt(arena, noun, " again", error) : NULL;
+    const char *first = prompt(task, noun, "", error);
+    const char *second = first ? prompt(task, noun, " again", error) : NULL;
     if (!second || text_equal(first, second))
         return second;
     error_set(error, ERROR_USAGE, "the %s was not the same both times", noun);
@@ -65,7 +82,7 @@ const char *secret_read(Arena *arena, const char *noun, Error *error)
     struct termios usual;
     if (tcgetattr(STDIN_FILENO, &usual) != 0)
         return read_secret(arena, noun, error);
-    const atomic_bool *interrupted = signals_catch(false);
+    const Task task = {.arena = arena, .cancelled = signals_catch(false)};
     struct termios quiet = usual;
     quiet.c_lflag &= ~(tcflag_t)(ECHO | ECHONL);
     quiet.c_cc[VSUSP] = quiet.c_cc[VQUIT] = _POSIX_VDISABLE;
@@ -73,10 +90,7 @@ const char *secret_read(Arena *arena, const char *noun, Error *error)
         file_fail(error, "turn off the echo of", "standard input");
         return NULL;
     }
-    const char *secret = prompt_twice(arena, noun, error);
+    const char *secret = prompt_twice(&task, noun, error);
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &usual);
-    if (!atomic_load(interrupted))
-        return secret;
-    error_set(error, ERROR_CANCELLED, "the command was cancelled");
-    return NULL;
+    return secret;
 }
