@@ -41,8 +41,10 @@ bool revision_is_stateless(const json_t *message, const McpHeaders *headers)
 
 static McpFault unsupported(Arena *arena, const char *requested)
 {
-    return (McpFault){MCP_UNSUPPORTED_VERSION, "Unsupported protocol version", .data = json_adopt(arena, json_pack("{so, ss}", "supported", revisions_supported(),
-                                                  "requested", requested))};
+    return (McpFault){
+        MCP_UNSUPPORTED_VERSION, "Unsupported protocol version",
+        .data = json_adopt(arena, json_pack("{so, ss}", "supported", revisions_supported(),
+                                            "requested", requested))};
 }
 
 /* A value that a header cannot hold as it is comes as =?base64?…?=. */
@@ -72,10 +74,11 @@ static McpFault check_routing_headers(Arena *arena, const json_t *message,
 {
     const char *method = json_get_text(message, "method");
     McpFault fault = check_header(arena, "Mcp-Method", headers->method, method);
-    if (fault.code || !text_equal(method, "tools/call"))
+    if (fault.code || !text_in_words(method, "tools/call prompts/get resources/read"))
         return fault;
+    const char *key = text_equal(method, "resources/read") ? "uri" : "name";
     return check_header(arena, "Mcp-Name", decoded(arena, headers->name),
-                        json_get_text(json_object_get(message, "params"), "name"));
+                        json_get_text(json_object_get(message, "params"), key));
 }
 
 McpFault revision_check(Arena *arena, const json_t *message, const McpHeaders *headers)

@@ -8,7 +8,7 @@
 enum { CACHE_MILLISECONDS = 5 * 60 * 1000, LONGEST_BATCH = 100 };
 
 static const char IDENTITY[] = "{\"name\":\"querent\",\"version\":\"" QUERENT_VERSION "\"}";
-static const char CAPABILITIES[] = "{\"tools\":{}}";
+static const char CAPABILITIES[] = "{\"tools\":{},\"prompts\":{},\"resources\":{}}";
 
 struct McpServer {
     Runtime *runtime;
@@ -110,20 +110,55 @@ static void call_tool(JsonWriter *writer, McpServer *server, McpJob *job, const 
     tools_call(writer, server->runtime, job, params);
 }
 
+static McpFault check_call(const McpServer *server, Arena *arena, const json_t *params)
+{
+    const char *name = text_or(json_get_text(params, "name"), "");
+    const json_t *arguments = json_object_get(params, "arguments");
+    if (!tools_find(name, server->offers_extras))
+        return (McpFault){
+            MCP_INVALID_PARAMS,
+            .message = arena_printf(arena, "Unknown tool: %s", text_excerpt(arena, name, 100))};
+    if (arguments && !json_is_object(arguments) && !json_is_null(arguments))
+        return (McpFault){MCP_INVALID_PARAMS, .message = "\"arguments\" must be an object"};
+    return (McpFault){0};
+}
+
+static McpFault refuse_prompt(G_GNUC_UNUSED const McpServer *server, G_GNUC_UNUSED Arena *arena,
+                              G_GNUC_UNUSED const json_t *params)
+{
+    return (McpFault){MCP_INVALID_PARAMS, .message = "Unknown prompt"};
+}
+
+static McpFault refuse_resource(G_GNUC_UNUSED const McpServer *server, Arena *arena,
+                                const json_t *params)
+{
+    return (McpFault){
+        MCP_INVALID_PARAMS, "Resource not found",
+        .data = json_adopt(arena, json_pack("{ss?}", "uri", json_get_text(params, "uri")))};
+}
+
 typedef struct {
     const char *name;
     /* Writes the members of the result; NULL for an empty one. */
     void (*answer)(JsonWriter *writer, McpServer *server, McpJob *job, const json_t *params);
-    bool is_gone; /* from the stateless revisions */
+    McpFault (*check)(const McpServer *server, Arena *arena, const json_t *params);
+    const char *empty_list; /* the name of one, if that is the whole result */
+    bool is_gone;           /* from the stateless revisions */
     bool is_cacheable;
 } Method;
 
 static const Method METHODS[] = {
-    {"tools/call", .answer = call_tool},
+    {"tools/call", call_tool, .check = check_call},
     {"tools/list", list_tools, .is_cacheable = true},
     {"server/discover", discover, .is_cacheable = true},
     {"initialize", initialize, .is_gone = true},
     {"ping", .is_gone = true},
+    /* There are no prompts or resources, but the conformance suite asks every server for them. */
+    {"prompts/list", .empty_list = "prompts", .is_cacheable = true},
+    {"prompts/get", .check = refuse_prompt},
+    {"resources/list", .empty_list = "resources", .is_cacheable = true},
+    {"resources/templates/list", .empty_list = "resourceTemplates", .is_cacheable = true},
+    {"resources/read", .check = refuse_resource},
 };
 
 static const Method *method_of(const json_t *message, bool is_stateless)
@@ -157,19 +192,6 @@ static bool is_well_formed(const json_t *message)
            (!params || json_is_null(params) || json_is_object(params));
 }
 
-static McpFault check_call(const McpServer *server, Arena *arena, const json_t *params)
-{
-    const char *name = text_or(json_get_text(params, "name"), "");
-    const json_t *arguments = json_object_get(params, "arguments");
-    if (!tools_find(name, server->offers_extras))
-        return (McpFault){
-            MCP_INVALID_PARAMS,
-            .message = arena_printf(arena, "Unknown tool: %s", text_excerpt(arena, name, 100))};
-    if (arguments && !json_is_object(arguments) && !json_is_null(arguments))
-        return (McpFault){MCP_INVALID_PARAMS, .message = "\"arguments\" must be an object"};
-    return (McpFault){0};
-}
-
 static McpFault check(const McpServer *server, const McpJob *job, const json_t *message)
 {
     if (is_response(message))
@@ -182,9 +204,8 @@ static McpFault check(const McpServer *server, const McpJob *job, const json_t *
     const Method *method = method_of(message, job->is_stateless);
     if (!method)
         return (McpFault){MCP_METHOD_NOT_FOUND, .message = "Method not found"};
-    return method->answer == call_tool
-               ? check_call(server, job->arena, json_object_get(message, "params"))
-               : fault;
+    return method->check ? method->check(server, job->arena, json_object_get(message, "params"))
+                         : fault;
 }
 
 static McpFault check_batch(const McpJob *job)
@@ -243,6 +264,8 @@ static void write_result(JsonWriter *writer, McpServer *server, McpJob *job, con
     json_open(writer, "result", '{');
     if (method->answer)
         method->answer(writer, server, job, json_object_get(message, "params"));
+    if (method->empty_list)
+        json_put_literal(writer, method->empty_list, "[]");
     if (job->is_stateless && method->is_cacheable) {
         json_put_integer(writer, "ttlMs", CACHE_MILLISECONDS);
         json_put_text(writer, "cacheScope", "private");
