@@ -1,14 +1,23 @@
 # make          builds build/querent
 # make demo     answers questions about a sample shop with a local model
-# make test     runs the tests (SANITIZE=1 for ASan and UBSan; ARGS= goes to pytest)
+# make test     runs the tests (ARGS= goes to pytest); SANITIZE=1 runs them under ASan and UBSan,
+#               and SANITIZE=thread runs those of concurrency under ThreadSanitizer
 # make lint     checks formatting, lints and layers; make format rewrites the formatting
 # make llama    installs llama-server, for the local model
 # make bench    times the SQL front end and compiled metrics; make fuzz fuzzes it (SECONDS=900)
 
+ifeq ($(SANITIZE),thread)
+BUILD := build/threads
+BUILD_OPTIONS := -DQUERENT_SANITIZE_THREADS=ON
+SELECTION := -m concurrent
+else
 BUILD := $(if $(SANITIZE),build/sanitize,build)
+BUILD_OPTIONS := -DQUERENT_SANITIZE=$(if $(SANITIZE),ON,OFF)
+endif
 VENV := build/venv/bin
+NPM := PATH="$(CURDIR)/build/node/bin:$$PATH" npm --silent --prefix tests/clients
 SECONDS ?= 900
-C_FILES = $(shell find src tests bench -name '*.[ch]')
+C_FILES = $(shell find src tests bench -name node_modules -prune -o -name '*.[ch]' -print)
 
 # $(call build,FOLDER,CMAKE OPTIONS,TARGETS)
 build = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null && cmake --build $(1) --target $(3)
@@ -26,23 +35,24 @@ demo: all
 	@scripts/demo.sh
 
 test: llama
-	@scripts/setup.sh build test python
-	@$(call build,$(BUILD),-DQUERENT_SANITIZE=$(if $(SANITIZE),ON,OFF),test_programs)
-	@QUERENT_BUILD=$(BUILD) $(VENV)/pytest $(ARGS)
+	@scripts/setup.sh build test python node
+	@$(call build,$(BUILD),$(BUILD_OPTIONS),test_programs)
+	@QUERENT_BUILD=$(BUILD) $(VENV)/pytest $(SELECTION) $(ARGS)
 
 lint:
-	@scripts/setup.sh build clang python
+	@scripts/setup.sh build clang python node
 	@$(call build,build/lint,-DQUERENT_WERROR=ON,test_programs bench_bind bench_chart)
 	@clang-format --dry-run --Werror $(C_FILES)
 	@$(VENV)/ruff format --check . && $(VENV)/ruff check .
+	@$(NPM) run lint
 	@shellcheck scripts/*.sh .ci/run
 	@$(VENV)/python tests/tools/check_layers.py
 	@echo $(filter %.c,$(C_FILES)) | xargs -n 8 -P "$$(getconf _NPROCESSORS_ONLN)" \
 		clang-tidy --quiet -p build/lint --extra-arg=-Itests/c --extra-arg=-fno-caret-diagnostics
 
 format:
-	@scripts/setup.sh clang python
-	@clang-format -i $(C_FILES) && $(VENV)/ruff format .
+	@scripts/setup.sh clang python node
+	@clang-format -i $(C_FILES) && $(VENV)/ruff format . && $(NPM) run format
 
 bench:
 	@scripts/setup.sh build python

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs whatever is missing for each named purpose: build, test, clang, python.
+# Installs whatever is missing for each named purpose: build, test, clang, python, node.
 # It knows Debian's and Homebrew's packages; elsewhere it goes on with what is there.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -25,6 +25,7 @@ homebrew_packages() {
     test) echo postgresql@17 ;;
     clang) echo llvm clang-format shellcheck ;;
     python) echo python ;;
+    node) echo node ;;
     esac
 }
 
@@ -55,13 +56,52 @@ install_python_tools() {
     cp tests/requirements.txt build/venv/
 }
 
+# The MCP conformance suite needs Node 22, and from 22.18 on it runs TypeScript as it stands.
+has_node() {
+    command -v npm >/dev/null && node -e 'process.exit(process.features.typescript ? 0 : 1)'
+}
+
+node_from_conda() {
+    local tool
+    tool=$(command -v micromamba || command -v mamba || command -v conda) || return
+    echo "Installing Node from conda-forge into build/node" >&2
+    "$tool" create --yes --quiet --prefix "$PWD/build/node" --override-channels \
+        --channel conda-forge 'nodejs>=22.18' >/dev/null
+}
+
+node_from_release() {
+    local release=v22.20.0 archive=build/node/release.tar.gz
+    local digest=eeaccb0378b79406f2208e8b37a62479c70595e20be6b659125eb77dd1ab2a29
+    [ "$(uname -sm)" = "Linux x86_64" ] && scripts/setup.sh download || return
+    echo "Installing Node $release into build/node" >&2
+    mkdir -p build/node
+    curl --fail --location --progress-bar --output $archive \
+        "https://nodejs.org/dist/$release/node-$release-linux-x64.tar.gz" || return
+    echo "$digest  $archive" | sha256sum --check --quiet - || return
+    tar -xzf $archive -C build/node --strip-components=1 && rm $archive
+}
+
+install_node_tools() {
+    local PATH=$PWD/build/node/bin:$PATH
+    if ! has_node && ! node_from_conda && ! node_from_release; then
+        rm -rf build/node
+        echo "error: could not install Node" >&2
+        echo "  Install Node 22.18 or later yourself, and put node and npm on PATH." >&2
+        exit 1
+    fi
+    cmp -s tests/clients/package-lock.json tests/clients/node_modules/.installed && return
+    npm ci --prefix tests/clients --ignore-scripts --no-audit --no-fund --loglevel error >/dev/null
+    cp tests/clients/package-lock.json tests/clients/node_modules/.installed
+}
+
 for purpose in "$@"; do
     if command -v apt-get >/dev/null; then
         install_debian "$purpose"
     elif command -v brew >/dev/null; then
         install_homebrew "$purpose"
     fi
-    if [ "$purpose" = python ]; then
-        install_python_tools
-    fi
+    case $purpose in
+    python) install_python_tools ;;
+    node) install_node_tools ;;
+    esac
 done
