@@ -352,6 +352,23 @@ def test_many_addresses_are_throttled_but_cannot_lock_the_user_out(server):
     assert login(server, "admin").status == 200
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_flood_of_sign_ins_takes_bounded_memory():
+    def peak_mebibytes():
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+    with serve() as server:
+        signed_in(server, "admin")
+        with_one_hash = peak_mebibytes()
+        flood = statuses_at_once(
+            lambda n: login(server, f"name{n}", source=f"127.0.0.{n}"), range(2, 50)
+        )
+        assert set(flood) <= {401, 429}
+        assert peak_mebibytes() - with_one_hash < 4 * 64
+        assert login(server, "admin").status == 200
+
+
 def change_password(server, token, current, new=OTHER_PASSWORD):
     body = {"current_password": current, "new_password": new}
     return server.request("PUT", "auth/password", body, token=token)

@@ -2,7 +2,6 @@
  * named "user" what an admin does for others. */
 #include "api/handlers.h"
 
-#include "account/password.h"
 #include "account/sign_in.h"
 #include "api/account_report.h"
 
@@ -16,7 +15,7 @@ typedef struct {
 static bool open_desk(Desk *desk, Reply *reply, const Call *call, Error *error)
 {
     *desk = (Desk){.accounts = {&call->task, runtime_store(call->runtime, error), call->caller,
-                                password_gate_new(call->task.arena), &reply->retry_after},
+                                runtime_password_gate(call->runtime), &reply->retry_after},
                    .arena = call->task.arena};
     return desk->accounts.store != NULL;
 }

@@ -21,6 +21,7 @@ struct Runtime {
     Embedder *embedder;
     Store *store;
     Audit *audit;
+    PasswordGate *password_gate;
     VEC(OpenSource) sources;
 };
 
@@ -30,6 +31,7 @@ Runtime *runtime_new(const Settings *settings)
     Runtime *runtime = ARENA_NEW(arena, Runtime);
     runtime->arena = arena;
     runtime->settings = *settings;
+    runtime->password_gate = password_gate_new(arena);
     g_mutex_init(&runtime->lock);
     return runtime;
 }
@@ -43,6 +45,11 @@ void runtime_free(Runtime *runtime)
 const Settings *runtime_settings(const Runtime *runtime)
 {
     return &runtime->settings;
+}
+
+PasswordGate *runtime_password_gate(const Runtime *runtime)
+{
+    return runtime->password_gate;
 }
 
 const Project *runtime_project(Runtime *runtime, Error *error)

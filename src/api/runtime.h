@@ -2,6 +2,7 @@
  * the audit trail. Each is opened when first needed. Safe to share between threads. */
 #pragma once
 
+#include "account/password.h"
 #include "api/connections.h"
 #include "llm/llm.h"
 #include "query/audit.h"
@@ -31,6 +32,7 @@ Embedder *runtime_embedder(Runtime *runtime);
 /* NULL unless the settings keep a trail, and the store has been opened. */
 Audit *runtime_audit(Runtime *runtime);
 
+PasswordGate *runtime_password_gate(const Runtime *runtime);
 const Roster *runtime_roster(Runtime *runtime, Error *error);
 
 /* Whether a request that names no database has one to fall back on. */
