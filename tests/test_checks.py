@@ -275,3 +275,33 @@ def test_probe_that_cannot_finish_is_not_a_pass(postgres):
         database,
         "SELECT count(*) FROM pg_stat_activity WHERE query LIKE '%absent%' AND state = 'active'",
     ) == [(1,)]
+
+
+MESSY = """
+CREATE TABLE visits (id INTEGER PRIMARY KEY, city TEXT, grade TEXT, fee TEXT);
+INSERT INTO visits VALUES (1, 'Leeds', 'a', '£9.99'), (2, 'leeds', 'A', '£1,200.00'),
+                          (3, 'York', 'b', '£30.00'), (4, 'York ', 'b', NULL), (5, 'Hull', 'b', '');
+"""
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("WHERE city = 'Leeds'", [("unknown_value", "error")]),
+        ("WHERE city <> 'York'", [("unknown_value", "error")]),
+        ("WHERE LOWER(city) = 'york'", [("unknown_value", "error")]),
+        ("WHERE grade = 'a'", [("unknown_value", "warning")]),
+        ("WHERE city = 'Hull'", []),
+        ("WHERE city IN ('Leeds', 'leeds')", []),
+        ("WHERE LOWER(city) = 'leeds'", []),
+        ("WHERE LOWER(TRIM(city)) = 'york'", []),
+        ("WHERE fee IS NOT NULL ORDER BY fee DESC LIMIT 1", [("text_number", "error")]),
+    ],
+)
+def test_values_as_people_type_them(engine, rest, expected):
+    assert faults(engine.create(MESSY), f"SELECT id FROM visits {rest}") == expected
+
+
+def test_spellings_that_the_collation_merges_are_no_fault(sqlite):
+    database = sqlite.create(MESSY.replace("city TEXT", "city TEXT COLLATE NOCASE"))
+    assert faults(database, "SELECT id FROM visits WHERE city = 'leeds'") == []

@@ -259,6 +259,11 @@ def test_changes_to_the_schema_and_the_model_are_picked_up():
         )
         wait_until(lambda: not server.tool("run_sql", sql="SELECT n FROM added")["isError"], 90)
         assert server.answer("run_sql", sql="SELECT pay FROM staff")["error"]["code"] == "sensitive"
+        Path("model.yaml").write_text(
+            "metrics: [{name: head_count, calculation: COUNT(*), table: staff}]"
+        )
+        wait_until(lambda: not server.tool("query_metrics", metrics=["head_count"])["isError"], 90)
+        assert server.answer("run_sql", sql="SELECT pay FROM staff")["error"]["code"] == "sensitive"
 
 
 @pytest.mark.concurrent
@@ -364,3 +369,42 @@ def test_the_printed_configuration_holds_no_secret(postgres):
     assert entry["args"][2].startswith("postgres://owner@")
     assert querent("mcp", "--print-config", "emacs", "--db", postgres.shop).status == 2
     assert querent("mcp", "--print-config", "cursor", "--db", "missing.db").status == 3
+
+
+def test_hints_name_nothing_that_a_tool_lacks(shop):
+    for tool, arguments in [
+        ("correct_query", {"original_question": "How much?", "correct_sql": FAN_OUT}),
+        ("run_sql", {"sql": "SELECT wholly_unheard_of(1)"}),
+    ]:
+        hint = shop.answer(tool, **arguments)["error"]["hint"]
+        assert hint
+        assert "--" not in hint
+
+
+def test_a_filter_holds_one_condition(shop):
+    def status(condition):
+        return shop.answer("query_metrics", metrics=["revenue"], where=[condition])["status"]
+
+    assert status("tier = gold AND channel = web") == "refused"
+    assert status("tier = 'gold' or tier in (silver)") == "refused"
+    assert status("country = Trinidad and Tobago") == "answered"
+    assert status("country = 'this and that = those'") == "answered"
+
+
+def test_things_that_share_a_name_and_health_details():
+    path = make_sqlite(
+        "clinic.db",
+        """
+        CREATE TABLE wards (id INTEGER PRIMARY KEY, name TEXT);
+        CREATE TABLE diagnoses (id INTEGER PRIMARY KEY, ward_id INT REFERENCES wards, label TEXT);
+        INSERT INTO wards VALUES (1, 'East'), (2, 'East');
+        INSERT INTO diagnoses VALUES (1, 1, 'asthma'), (2, 2, 'asthma'), (3, 2, 'asthma'), (4, 2, 'asthma');""",
+    )
+    Path("model.yaml").write_text(
+        "metrics: [{name: cases, calculation: COUNT(diagnoses.id), table: diagnoses}]"
+    )
+    with Mcp("--db", path, "--semantic", "model.yaml") as server:
+        assert "asthma" not in server.answer("describe_database")["schema"]
+        answer = server.answer("query_metrics", metrics=["cases"], by=["wards.name"])
+        assert answer["rows"] == [["East", 3], ["East", 1]]
+        assert [finding["check"] for finding in answer["findings"]] == ["shared_label"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import make_sqlite
+from harness import make_sqlite, wait_until
 from serving import PASSWORD, Server, add_user, message
 
 PUBLIC = {"GET /health", "POST /api/v1/auth/login", "POST /api/v1/auth/setup"}
@@ -157,3 +157,19 @@ def test_a_correction_reaches_others_only_once_an_admin_accepts_it(server):
         "correct_query", database="north", original_question="All of it?", correct_sql=SQL
     )
     assert by_model["structuredContent"]["standing"] == "proposed"
+
+
+def test_a_conversation_keeps_to_its_database(server):
+    question = {"question": "income", "session_id": "one"}
+    assert server.post("ask", question | {"database": "north"}).status == 200
+    assert server.post("ask", question | {"database": "south"}).status == 409
+    assert server.post("ask", question).json["rows"] == [[4242]]
+
+
+def test_only_an_admin_and_the_log_learn_what_is_wrong_with_the_server(server):
+    Path("semantic_models/north.yaml").write_text("metrics: [")
+    query = {"sql": "SELECT 1", "database": "south"}
+    response = server.post("sql", query, token=server.other)
+    assert (response.status, "north" in response.text) == (500, False)
+    wait_until(lambda: "north.yaml" in server.err)
+    assert "north.yaml" in server.post("sql", query).text

@@ -115,6 +115,22 @@ static SemanticModel sensitive_marks_of(Arena *arena, Artifact *artifact,
     return marks;
 }
 
+static void keep_marks(GHashTable *marks, const Catalog *catalog)
+{
+    bool has_earlier = g_hash_table_size(marks) > 0;
+    VEC_EACH (relation, catalog->relations) {
+        VEC_EACH (column, relation->columns) {
+            if (!column->sensitive && !has_earlier)
+                continue;
+            g_autofree char *name =
+                g_strjoin("\x1f", relation->schema, relation->name, column->name, NULL);
+            column->sensitive |= g_hash_table_contains(marks, name);
+            if (column->sensitive)
+                g_hash_table_add(marks, g_steal_pointer(&name));
+        }
+    }
+}
+
 static void absorb(GChecksum *checksum, const char *text)
 {
     text = text_or(text, "");
@@ -185,8 +201,11 @@ const Artifact *artifact_over_database(Arena *arena, Database *database,
     Catalog *catalog = database_discover(arena, database, task, error);
     if (catalog && sources->marks_only)
         model = sensitive_marks_of(arena, artifact, &model, catalog);
-    if (!catalog || !semantic_annotate(&model, catalog, error) ||
-        !scope_apply(&artifact->guard, catalog, artifact->dialect, &sources->scope, error))
+    if (!catalog || !semantic_annotate(&model, catalog, error))
+        return NULL;
+    if (sources->marks)
+        keep_marks(sources->marks, catalog);
+    if (!scope_apply(&artifact->guard, catalog, artifact->dialect, &sources->scope, error))
         return NULL;
     artifact->catalog = catalog;
     if (!bind_definitions(arena, artifact, &model, error))

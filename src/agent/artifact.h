@@ -29,6 +29,9 @@ typedef struct {
 typedef struct {
     VEC(const YamlNode *) semantic_models; /* must outlive the artifact */
     ScopeRules scope;
+    /* Columns that are sensitive whatever the models say: a set of texts that g_free frees, or
+     * NULL. Those that the models mark are added to it. */
+    GHashTable *marks;
     bool marks_only; /* take only the models' clock and sensitive marks, and warn of a mark that
                         fits nothing */
 } ArtifactSources;

@@ -79,6 +79,7 @@ static bool run_request(Answer *answer, const Request *request, const MetricRequ
                         Support support, Error *error)
 {
     answer->compiled = metrics_prepare(&answer->statement, request, wanted, error);
+    answer->statement.label_count = answer->compiled ? answer->compiled->request.by.count : 0;
     return answer->compiled && run_checked(answer, request, support, error);
 }
 
@@ -90,6 +91,7 @@ static bool explain_change(Answer *answer, const Request *request, const Glossar
     if (!change_prepare(change, request, &reading->request, error))
         return false;
     answer->statement = change->statement;
+    answer->statement.label_count = 2; /* the dimension and its value */
     answer->compiled = &change->compiled;
     answer->compared_with = change->before;
     if (answer->route == ROUTE_GLOSSARY

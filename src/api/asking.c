@@ -31,25 +31,33 @@ static bool ask(Answer *answer, const Call *call, Inquiry inquiry, Presentation 
     return answering_finish(answer, &request, call, &how, error);
 }
 
-/* A remote caller who continues a conversation need not name its database again. */
+/* The database of the conversation that a remote caller continues; NULL if it has none yet. */
+static bool find_where_held(const char **held_on, const Call *call, bool must_exist, Error *error)
+{
+    const char *id = call_text(call, "conversation");
+    const char *named = text_or(call_text(call, "database"), NULL);
+    if (call->face == FACE_COMMAND || (text_is_empty(id) && !must_exist))
+        return true;
+    Store *store = runtime_store(call->runtime, error);
+    if (!store || !conversation_database(held_on, &call->task, store, call->caller->id, id, error))
+        return error->code == ERROR_NOT_FOUND && !must_exist;
+    if (*held_on && !caller_may_use(call->caller, *held_on))
+        return conversation_not_found(error);
+    if (!*held_on || !named || text_equal(named, *held_on))
+        return true;
+    error_set(error, ERROR_CONFLICT, "that conversation is about the database \"%s\"", *held_on);
+    return error_hint(error, "Leave \"session_id\" out to start another.");
+}
+
 static bool ask_where_held(Answer *answer, const Call *call, Inquiry inquiry, Presentation how,
                            Error *error)
 {
-    const char *id = call_text(call, "conversation");
     const char *held_on = NULL;
-    if (call->face == FACE_COMMAND || !text_is_empty(call_text(call, "database")) ||
-        (text_is_empty(id) && !inquiry.is_follow_up))
-        return ask(answer, call, inquiry, how, error);
-    Store *store = runtime_store(call->runtime, error);
-    if (!store)
+    if (!find_where_held(&held_on, call, inquiry.is_follow_up, error))
         return false;
-    if (!conversation_database(&held_on, &call->task, store, call->caller->id, id, error))
-        return !inquiry.is_follow_up && error->code == ERROR_NOT_FOUND &&
-               ask(answer, call, inquiry, how, error);
-    if (held_on && !caller_may_use(call->caller, held_on))
-        return conversation_not_found(error);
-    json_t *arguments = json_adopt(call->task.arena, json_deep_copy(call->arguments));
-    json_object_set_new(arguments, "database", json_string(text_or(held_on, "")));
+    json_t *arguments = json_adopt(call->task.arena, json_copy((json_t *)call->arguments));
+    if (held_on)
+        json_object_set_new(arguments, "database", json_string(held_on));
     Call there = *call;
     there.arguments = arguments;
     return ask(answer, &there, inquiry, how, error);

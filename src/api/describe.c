@@ -119,7 +119,8 @@ static bool handle_tables(Reply *reply, const Call *call, Error *error)
 {
     Arena *arena = call->task.arena;
     Request request;
-    if (!call_request(&request, call, error))
+    if (!call_request_on(&request, call,
+                         text_or(call_text(call, "db"), call_text(call, "database")), error))
         return false;
     RelationList relations = relations_to_show(&request, NULL);
     json_t *items = json_array();
@@ -153,7 +154,8 @@ static const Parameter DESCRIBE[] = {
 };
 
 static const Parameter TABLES[] = {
-    {"database", PARAMETER_TEXT, .help = "Needed only if there are several", .remote_name = "db"},
+    DATABASE_PARAMETER,
+    {"db", PARAMETER_TEXT, .help = "Another name for database"},
     {0},
 };
 

@@ -24,6 +24,7 @@ typedef struct {
     Answer *answer;
     json_t *report;
     Error error;          /* of an operation that gives a report; there may be a report as well */
+    const char *cause;    /* of a fault that is the operator's to mend, for a server's log */
     unsigned retry_after; /* seconds, with an error that will pass */
 } Reply;
 

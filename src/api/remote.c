@@ -58,6 +58,35 @@ static json_t *own_arguments(const Operation *operation, const Call *call, Error
     return arguments;
 }
 
+/* Whether the sentence asks for an option that only a command line has. One that gives a whole
+ * command is for whoever runs the server, and says so. */
+static bool names_an_option(const char *sentence)
+{
+    const char *dashes = strstr(sentence, " --");
+    return dashes && g_ascii_islower(dashes[strlen(" --")]) && !strstr(sentence, "querent ");
+}
+
+static const char *without_options(Arena *arena, const char *hint)
+{
+    g_auto(GStrv) sentences = g_regex_split_simple("(?<=\\.) (?=[A-Z-])", hint, 0, 0);
+    StringList kept = {0};
+    for (char **sentence = sentences; *sentence; sentence++)
+        if (!names_an_option(arena_printf(arena, " %s", *sentence)))
+            VEC_PUSH(arena, &kept, *sentence);
+    return text_join(arena, &kept, " ");
+}
+
+/* Only a command that stands alone: not one that is the start of a longer, or has its arguments. */
+static void name_operation(GString *text, Arena *arena, const Operation *operation,
+                           const char *remote)
+{
+    const char *command = arena_printf(arena, "querent %s", operation->name);
+    const char *found = strstr(text->str, command);
+    const char *after = found ? found + strlen(command) : NULL;
+    if (remote && after && (*after != ' ' || g_str_has_prefix(after, " if ")))
+        g_string_replace(text, command, remote, 1);
+}
+
 static const char *reworded(Arena *arena, const char *hint, const Operation *called, Face face)
 {
     if (!hint || (!strstr(hint, "--") && !strstr(hint, "querent ")))
@@ -67,16 +96,26 @@ static const char *reworded(Arena *arena, const char *hint, const Operation *cal
         if (parameter_is_on(parameter, face))
             g_string_replace(text, arena_printf(arena, "--%s", parameter_option(arena, parameter)),
                              parameter_remote_name(parameter), 0);
-    /* The longer name first, so that "correct list" is not taken for "correct". */
-    for (int words = 2; words > 0; words--) {
-        EACH_OPERATION (operation) {
-            const char *remote = face == FACE_MCP ? operation->tool.name : operation->route;
-            if (remote && (strchr(operation->name, ' ') != NULL) == (words == 2))
-                g_string_replace(text, arena_printf(arena, "querent %s", operation->name), remote,
-                                 0);
-        }
-    }
-    return text->str;
+    EACH_OPERATION (operation)
+        name_operation(text, arena, operation,
+                       face == FACE_MCP ? operation->tool.name : operation->route);
+    return without_options(arena, text->str);
+}
+
+/* Such a fault names this machine's files and hosts, and may be of a database that is not theirs.
+ */
+static void withhold_cause(Reply *reply, Arena *arena, const Caller *caller)
+{
+    Error *error = reply_error(reply);
+    if (error->code != ERROR_CONFIG && error->code != ERROR_IO && error->code != ERROR_CONNECTION)
+        return;
+    reply->cause = arena_strdup(arena, error->message);
+    if (caller->permission >= PERMISSION_ADMIN)
+        return;
+    error_set(error, error->code,
+              error->code == ERROR_CONNECTION ? "the server could not reach what it needed"
+                                              : "the server's settings or files are at fault");
+    error_hint(error, "Tell an admin. The cause is in the server's log.");
 }
 
 static void reword_hints(Reply *reply, Arena *arena, const Operation *operation, Face face)
@@ -90,6 +129,14 @@ static void reword_hints(Reply *reply, Arena *arena, const Operation *operation,
     }
 }
 
+Reply remote_failure(const Operation *operation, Arena *arena, const Caller *caller,
+                     const Error *error)
+{
+    Reply reply = operation_failure(operation, arena, error);
+    withhold_cause(&reply, arena, caller);
+    return reply;
+}
+
 Reply remote_call(const Operation *operation, const Call *call)
 {
     Error error;
@@ -98,6 +145,7 @@ Reply remote_call(const Operation *operation, const Call *call)
     if (!(own.arguments = own_arguments(operation, call, &error)))
         return operation_failure(operation, call->task.arena, &error);
     Reply reply = operation_call(operation, &own);
+    withhold_cause(&reply, call->task.arena, call->caller);
     reword_hints(&reply, call->task.arena, operation, call->face);
     return reply;
 }

@@ -11,8 +11,13 @@ enum { REMOTE_LONGEST_REQUEST = 4 << 20 };
 const Parameter *remote_parameter(const Operation *operation, Face face, const char *name);
 
 /* operation_call, for arguments under their remote names; one that is null counts as absent.
- * Nothing is downloaded, and hints name tools or routes in place of commands and options. */
+ * Nothing is downloaded, and hints name tools or routes in place of commands and options. Only an
+ * admin is told the cause of a fault in the settings, the files or a connection. */
 Reply remote_call(const Operation *operation, const Call *call);
+
+/* operation_failure, for a remote caller. */
+Reply remote_failure(const Operation *operation, Arena *arena, const Caller *caller,
+                     const Error *error);
 
 /* These are in the arena, and the caller may change them. */
 json_t *remote_input_schema(Arena *arena, const Operation *operation, Face face);

@@ -24,6 +24,9 @@ struct Source {
     Database *database;
     const char *index_folder;
     Embedder *embedder;
+    /* A model that is missing or empty for a moment, as while it is saved, must not reveal a
+     * column. So a sensitive mark lasts as long as the process. */
+    GHashTable *marks;
     GMutex lock;
     GCond built;
     bool is_building;
@@ -41,6 +44,7 @@ static void close_source(void *opaque)
 {
     Source *source = opaque;
     let_go(source->newest);
+    g_hash_table_unref(source->marks);
     g_cond_clear(&source->built);
     g_mutex_clear(&source->lock);
 }
@@ -71,6 +75,7 @@ Source *source_new(Arena *arena, const Project *project, const Settings *setting
     Source *source = ARENA_NEW(arena, Source);
     *source = (Source){project, settings, *connection, database, .embedder = embedder};
     source->index_folder = index_folder(arena, source);
+    source->marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_mutex_init(&source->lock);
     g_cond_init(&source->built);
     return arena_defer(arena, close_source, source);
@@ -107,7 +112,8 @@ static const Artifact *build_artifact(Arena *arena, const Source *source, const 
                                       Error *error)
 {
     const Settings *settings = source->settings;
-    ArtifactSources sources = {.scope = settings->scope, .marks_only = settings->marks_only};
+    ArtifactSources sources = {
+        .scope = settings->scope, .marks = source->marks, .marks_only = settings->marks_only};
     if (source->connection.is_saved && !add_project_models(&sources, arena, source, error))
         return NULL;
     VEC_EACH (path, settings->semantic_files) {

@@ -40,6 +40,21 @@ static void check_duplicates(Checker *checker, const ResultSet *result)
                result->rows.count, repeats == 1 ? "s" : "");
 }
 
+/* The compiler groups things by their keys, and shows only their names. */
+static void check_labels(Checker *checker, const ResultSet *result, size_t label_count)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    VEC_EACH (row, result->rows) {
+        if (g_hash_table_add(seen, (char *)row_identity(scratch, row, label_count)))
+            continue;
+        report(checker, SEVERITY_NOTE,
+               "Each has its own row. A filter on that name takes them together.",
+               "different things in this result share a name");
+        return;
+    }
+}
+
 static void check_shape(Checker *checker, const ResultSet *result)
 {
     StringList words = text_words(checker->arena, checker->question);
@@ -133,6 +148,9 @@ void check_result(Checker *checker, const Statement *statement, const ResultSet 
     check_empty(checker, result);
     checker->check = "duplicate_rows";
     check_duplicates(checker, result);
+    checker->check = "shared_label";
+    if (statement->label_count)
+        check_labels(checker, result, statement->label_count);
     checker->check = "result_shape";
     check_shape(checker, result);
     checker->check = "tie_at_limit";

@@ -12,6 +12,29 @@ static bool is_plain_number(const char *text)
     return end != text && !end[strspn(end, " ")] && !text[strspn(text, G_CSET_DIGITS " +-.eE")];
 }
 
+/* The text without currency signs and the commas between thousands. */
+static char *bare_amount(const char *text)
+{
+    GString *bare = g_string_new(NULL);
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        if (g_unichar_type(g_utf8_get_char(at)) != G_UNICODE_CURRENCY_SYMBOL &&
+            !(*at == ',' && strspn(at + 1, G_CSET_DIGITS) == 3))
+            g_string_append_len(bare, at, g_utf8_next_char(at) - at);
+    return g_string_free(bare, FALSE);
+}
+
+static bool is_amount(const char *text)
+{
+    g_autofree char *bare = bare_amount(text);
+    return is_plain_number(bare);
+}
+
+static double amount_of(const char *text)
+{
+    g_autofree char *bare = bare_amount(text);
+    return g_ascii_strtod(bare, NULL);
+}
+
 static const Column *text_column(const Checker *checker, const SqlExpr *expr)
 {
     const Column *column = sql_origin(expr, NULL);
@@ -33,7 +56,7 @@ static const ResultSet *numbers_in(Checker *checker, const Column *column)
         if (!(values = probe_values(checker, column, rows, MOST_VALUES)))
             return NULL;
         VEC_EACH (row, values->rows)
-            if (row->length && !is_plain_number(row->text))
+            if (row->length && !is_amount(row->text))
                 return NULL;
     }
     return values;
@@ -41,7 +64,7 @@ static const ResultSet *numbers_in(Checker *checker, const Column *column)
 
 static bool disagree(const char *a, const char *b)
 {
-    double gap = g_ascii_strtod(a, NULL) - g_ascii_strtod(b, NULL);
+    double gap = amount_of(a) - amount_of(b);
     return *a && *b && gap != 0 && (gap < 0) != (strcmp(a, b) < 0);
 }
 
@@ -54,7 +77,11 @@ static void report_order(Checker *checker, const SqlExpr *expr, const Column *co
                          const char *b)
 {
     report(checker, SEVERITY_ERROR,
-           say(checker, "Write CAST(%s AS NUMERIC).", shown(checker, expr)),
+           say(checker, "%sWrite CAST(%s AS NUMERIC).",
+               is_plain_number(a) && is_plain_number(b)
+                   ? ""
+                   : "Take the symbols and separators out with REPLACE. ",
+               shown(checker, expr)),
            "%s holds numbers as text, so %s comes before %s", column_label(checker, column),
            shown_value(checker, expr, strcmp(a, b) < 0 ? a : b),
            shown_value(checker, expr, strcmp(a, b) < 0 ? b : a));

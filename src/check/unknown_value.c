@@ -1,4 +1,5 @@
-/* A filter on a value that the column does not hold: 'Gold' where the data says 'gold'. */
+/* A filter on a value that the column does not hold: 'Gold' where the data says 'gold'. Or on
+ * one that it holds in more ways than one. */
 #include "check/probe.h"
 
 enum { SAMPLE_ROWS = 200 * 1000, MOST_VALUES = 5000, SMALL_SET = 12, MOST_LISTED_VALUES = 50 };
@@ -243,6 +244,68 @@ static const ResultSet *find_held(const Filter *filter)
     return probe_rows(checker, 1, "SELECT %s", text_join(checker->arena, &tests, ", "));
 }
 
+/* What the filter compares, when the column holds `stored`. */
+static const char *subject_value(const Filter *filter, Arena *arena, const SqlExpr *expr,
+                                 const char *stored)
+{
+    if (expr == filter->reference)
+        return stored;
+    const char *inner = subject_value(filter, arena, expr->args.items[0], stored);
+    return sql_is_call(expr, "trim")
+               ? g_strstrip(arena_strdup(arena, inner))
+               : arena_adopt(arena, (sql_is_call(expr, "lower") ? g_utf8_strdown
+                                                                : g_utf8_strup)(inner, -1));
+}
+
+static bool differ_only_in_case_or_ends(const char *a, const char *b)
+{
+    a += strspn(a, " \t");
+    b += strspn(b, " \t");
+    if (g_unichar_tolower(g_utf8_get_char(a)) != g_unichar_tolower(g_utf8_get_char(b)))
+        return false;
+    g_autofree char *one = g_strchomp(g_utf8_casefold(a, -1));
+    g_autofree char *other = g_strchomp(g_utf8_casefold(b, -1));
+    return text_equal(one, other);
+}
+
+/* Only the engine knows whether its collation already takes the two for the same. */
+static bool is_passed_over(const Filter *filter, const char *stored, const char *value)
+{
+    Checker *checker = filter->checker;
+    const ResultSet *found = probe_rows(
+        checker, 1, "SELECT 1 FROM %s WHERE %s = %s AND %s <> %s LIMIT 1",
+        part_table(checker, filter->column->relation), part_column(checker, filter->column),
+        sql_quote_string(checker->arena, stored), subject_in_table(filter, filter->subject),
+        sql_quote_string(checker->arena, value));
+    return found && found->rows.count;
+}
+
+static void check_other_spellings(const Filter *filter, const char *value)
+{
+    Checker *checker = filter->checker;
+    if (filter->column->type.kind != TYPE_TEXT ||
+        columns_are_unique(&(ColumnList){(Column **)&filter->column, 1, 1}))
+        return;
+    const ResultSet *values = probe_values(checker, filter->column, SAMPLE_ROWS, MOST_VALUES);
+    for (size_t i = 0; values && i < values->rows.count; i++) {
+        const char *stored = values->rows.items[i]->text;
+        if (!differ_only_in_case_or_ends(stored, value) ||
+            is_listed(filter, subject_value(filter, checker->arena, filter->subject, stored)) ||
+            !is_passed_over(filter, stored, value))
+            continue;
+        /* Short codes may well differ by case alone. */
+        bool is_word = g_utf8_strlen(value, -1) > 2 && !strpbrk(value, G_CSET_DIGITS);
+        report(checker, is_word ? SEVERITY_ERROR : SEVERITY_WARNING,
+               say(checker, "List every spelling, or compare LOWER(TRIM(%s)).",
+                   shown(checker, filter->reference)),
+               "%s holds %s as well, which a filter on %s passes over",
+               column_label(checker, filter->column),
+               shown_value(checker, filter->reference, stored),
+               sql_quote_string(checker->arena, text_excerpt(checker->arena, value, 60)));
+        return;
+    }
+}
+
 void check_unknown_value(Checker *checker, const Site *site)
 {
     Filter filter = {.checker = checker, .select = site->select};
@@ -269,4 +332,6 @@ void check_unknown_value(Checker *checker, const Site *site)
     for (size_t i = 0; held && i < filter.literals.count; i++)
         if (held->rows.items[0][i].kind == VALUE_NULL)
             diagnose(&filter, filter.literals.items[i]->text);
+        else
+            check_other_spellings(&filter, filter.literals.items[i]->text);
 }

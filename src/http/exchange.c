@@ -53,6 +53,8 @@ void exchange_send_reply(Exchange *exchange)
     Reply *reply = &exchange->reply;
     bool has_rows = reply->answer && reply->answer->status == STATUS_ANSWERED;
     unsigned status = rest_status(has_rows ? ERROR_NONE : reply_error(reply)->code);
+    if (reply_error(reply)->code == ERROR_CANCELLED && atomic_load(&exchange->server->is_stopping))
+        error_hint(reply_error(reply), "The server is shutting down. Try again shortly.");
     if (status == 401)
         exchange_add_header(exchange, "WWW-Authenticate", "Bearer realm=\"querent\"");
     if (status == 429 || status == 503)
@@ -64,7 +66,8 @@ void exchange_send_reply(Exchange *exchange)
 
 void exchange_refuse(Exchange *exchange, unsigned status, const Error *error)
 {
-    exchange->reply = operation_failure(exchange->operation, exchange->wire.arena, error);
+    exchange->reply =
+        remote_failure(exchange->operation, exchange->wire.arena, &exchange->caller, error);
     exchange_send_reply(exchange);
     if (status)
         exchange->wire.status = status;

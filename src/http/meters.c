@@ -168,9 +168,9 @@ static void log_request(Exchange *exchange, const char *method, const char *rout
     json_put_text(&line, "address", text_or(exchange->caller.address, exchange->wire.address));
     json_put_text(&line, "operation", exchange->operation ? exchange->operation->name : NULL);
     json_put_text(&line, "error", error->code ? error_code_name(error->code) : NULL);
-    /* These are the operator's to mend. Other messages may quote the caller's text or the data. */
-    if (error->code == ERROR_CONFIG || error->code == ERROR_IO || error->code == ERROR_CONNECTION)
-        json_put_text(&line, "message", error->message);
+    /* Other messages may quote the caller's text or the data. */
+    if (exchange->reply.cause)
+        json_put_text(&line, "message", exchange->reply.cause);
     write_line(&line);
 }
 

@@ -48,7 +48,10 @@ static const char *const SECRET_PARTS[] = {
     "religio",
 };
 static const char SECRET_WORDS[] = "ssn sin nino iban bic cvv cvc pin otp pwd pass hash salt dob "
-                                   "born jwt vin mrn hiv hepatitis";
+                                   "born jwt vin mrn hiv hepatitis icd icd9 icd10 snomed";
+/* Whatever text such a table holds, under any name, is about someone's health. */
+static const char HEALTH_TABLES[] =
+    "diagnosis diagnoses allergy allergies prescription prescriptions symptom symptoms";
 /* Last words that say something about a contact detail, and do not give it. */
 static const char ABOUT_CONTACT[] =
     "type kind status optin optout consent verified confirmed enabled flag count";
@@ -109,7 +112,9 @@ static Holding holding_of_column(Arena *arena, const Column *column)
         return HOLDS_NOTHING;
     const char *joined = text_join(arena, &words, "");
     if (has_part(joined, SECRET_PARTS, G_N_ELEMENTS(SECRET_PARTS)) ||
-        has_word(&words, SECRET_WORDS))
+        has_word(&words, SECRET_WORDS) ||
+        (column->type.kind == TYPE_TEXT &&
+         text_has_word(arena, column->relation->name, HEALTH_TABLES)))
         return HOLDS_SECRET;
     if ((has_part(joined, CONTACT_PARTS, G_N_ELEMENTS(CONTACT_PARTS)) ||
          has_word(&words, CONTACT_WORDS)) &&

@@ -157,7 +157,7 @@ bool query_fetch(ResultSet *out, const Request *request, const Statement *statem
         !task_should_stop(&request->task)) {
         error_set(error, ERROR_TIMEOUT, "the query was stopped at its limit of %g s",
                   policy->timeout_seconds);
-        error_hint(error, "Narrow it, or allow more time with --timeout.");
+        error_hint(error, "Narrow it. To allow more time, use --timeout.");
     }
     return false;
 }

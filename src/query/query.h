@@ -9,6 +9,7 @@ typedef struct {
     SqlQuery *tree;   /* bound */
     const char *sql;  /* what the engine is sent */
     bool is_compiled; /* from definitions, so that its joins and groups are right by construction */
+    size_t label_count; /* of a compiled one: how many of its first columns say what a row is for */
 } Statement;
 
 /* The only ways to a Statement. The second is for SQL that Querent made up to learn about the data,

@@ -182,6 +182,19 @@ static const char *as_listed(Arena *arena, const Column *column, const char *val
     return value;
 }
 
+/* In "kind = video AND status = new", all that follows the first sign would pass for a value. */
+static bool check_single(const Reader *reader, const char *text, const char *value)
+{
+    if (!g_regex_match_simple("^(?:'[^']*'|\"[^\"]*\"|[^'\"])*?\\s(?:and|or)\\s+[\\w. "
+                              "]+?(?:[=<>]|!=|\\sin\\s*\\(|\\sis\\s+(?:not\\s+)?null)",
+                              value, G_REGEX_CASELESS, 0))
+        return true;
+    error_set(reader->error, ERROR_METRIC, "the filter \"%s\" has more than one condition",
+              text_excerpt(reader->arena, text, 80));
+    return error_hint(reader->error, "Give each as a filter of its own; all must hold. For either "
+                                     "of two values, write \"tier in (gold, silver)\".");
+}
+
 static bool read_filter(const Reader *reader, const char *text)
 {
     Arena *arena = reader->arena;
@@ -195,6 +208,8 @@ static bool read_filter(const Reader *reader, const char *text)
         return error_hint(reader->error, "Write it as \"tier = gold\", \"tier != gold\", \"tier in "
                                          "(gold, silver)\", \"price >= 10\" or \"tier is null\".");
     }
+    if (!check_single(reader, text, parts[3]))
+        return false;
     size_t test = 0;
     while (!text_equal_folded(parts[2], TESTS[test].spelling))
         test++;
@@ -211,8 +226,11 @@ static bool read_filter(const Reader *reader, const char *text)
                             : (StringList){0};
     if (!TESTS[test].takes_list && filter.test != OP_IS_NULL)
         VEC_PUSH(arena, &values, unquoted(arena, parts[3]));
-    VEC_EACH (value, values)
-        VEC_PUSH(arena, &filter.values, as_listed(arena, filter.dimension.column, value));
+    /* Beside the listed spelling, another is meant as it stands. */
+    VEC_EACH (value, values) {
+        const char *listed = as_listed(arena, filter.dimension.column, value);
+        VEC_PUSH(arena, &filter.values, text_list_has(&values, listed) ? value : listed);
+    }
     VEC_PUSH(arena, &reader->request->filters, filter);
     return values.count || filter.test == OP_IS_NULL ||
            error_set(reader->error, ERROR_METRIC, "the filter \"%s\" lists no value", text);

@@ -88,8 +88,8 @@ static const char *column_for_dimension(Compiler *compiler, Scan *scan, const Di
                     &(Journey){scan->base, dimension->column->relation, dimension->via, false},
                     &cause))
         return compiler_refuse(compiler, cause.code, cause.hint, "%s cannot be split by %s: %s",
-                               scan->parts.items[0]->measure->label, dimension->column->name,
-                               cause.message);
+                               scan->parts.items[0]->measure->label,
+                               dimension_text(compiler->arena, dimension), cause.message);
     return column_of(compiler, follow(compiler, scan, &path), dimension->column);
 }
 

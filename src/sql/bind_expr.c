@@ -19,7 +19,7 @@ static void refuse_function(Binder *binder, const SqlExpr *call)
             VEC_PUSH(binder->arena, &near, candidate);
     const char *suggestion = text_suggest(binder->arena, name, &near, "");
     const SqlDialect *owner = sql_dialect_with_function(name);
-    const char *hint = "Use a built-in function, or admit one of your own with --allow-function.";
+    const char *hint = "Use a built-in function. Admit one of your own with --allow-function.";
     if (owner && owner != binder->dialect)
         hint = arena_printf(binder->arena, "It belongs to %s. %s", owner->title,
                             binder->dialect->advice);
