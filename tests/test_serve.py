@@ -68,7 +68,7 @@ def test_what_is_not_an_answer_has_a_status_that_says_so(shop):
         ("ask", {"question": "revenue", "chart": "/tmp/chart.png"}, 400, "usage"),
         ("sql", {"sql": COUNT, "timeout": 31}, 400, "usage"),
         ("sql", {"sql": COUNT, "database": "postgres://localhost/other"}, 404, "not_found"),
-        ("sql", {"sql": ENDLESS, "timeout": 0.05}, 504, "timeout"),
+        ("sql", {"sql": ENDLESS, "timeout": 0.05}, 422, "timeout"),
         ("sql", b'{"sql": "SELECT 1", "sql": "SELECT 2"}', 400, "usage"),
         ("sql", b'{"sql": "SELECT 1\\u0000"}', 400, "usage"),
         ("sql", b"[]", 400, "usage"),

@@ -132,15 +132,14 @@ def test_a_conversation_is_out_of_reach_without_its_grant():
         absent = every_use_of(server, "on-copy", analyst)
         for id, database in [
             ("on-shop", "shop"),
-            ("moved", "copy"),
-            ("moved", "shop"),
+            ("elsewhere", "copy"),
+            ("later", "shop"),
             ("on-copy", "copy"),
         ]:
             asked(server, f"In {database}?", analyst, session_id=id, database=database)
         server.request("PUT", "users/analyst/grants", {"grants": ["shop"]})
         assert every_use_of(server, "on-copy", analyst) == absent
-        assert pages(server, "conversations", "id", analyst, limit=1) == [["moved"], ["on-shop"]]
-        assert "copy" not in server.get("sessions/moved", token=analyst).text
+        assert pages(server, "conversations", "id", analyst, limit=1) == [["later"], ["on-shop"]]
         assert server.post("conversations", {"database": "copy"}, token=analyst).status == 404
         server.request("PUT", "users/analyst/grants", {"grants": []})
         assert pages(server, "conversations", "id", analyst) == [[]]

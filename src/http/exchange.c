@@ -51,8 +51,7 @@ GString *exchange_respond(Exchange *exchange, unsigned status, const char *conte
 void exchange_send_reply(Exchange *exchange)
 {
     Reply *reply = &exchange->reply;
-    bool has_rows = reply->answer && reply->answer->status == STATUS_ANSWERED;
-    unsigned status = rest_status(has_rows ? ERROR_NONE : reply_error(reply)->code);
+    unsigned status = rest_status(reply);
     if (reply_error(reply)->code == ERROR_CANCELLED && atomic_load(&exchange->server->is_stopping))
         error_hint(reply_error(reply), "The server is shutting down. Try again shortly.");
     if (status == 401)

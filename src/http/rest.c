@@ -1,7 +1,10 @@
 #include "http/server_internal.h"
 
-unsigned rest_status(ErrorCode code)
+unsigned rest_status(Reply *reply)
 {
+    const Answer *answer = reply->answer;
+    ErrorCode code =
+        answer && answer->status == STATUS_ANSWERED ? ERROR_NONE : reply_error(reply)->code;
     switch (code) {
     case ERROR_NONE: return 200;
     case ERROR_USAGE: return 400;
@@ -15,8 +18,11 @@ unsigned rest_status(ErrorCode code)
     case ERROR_CONFIG:
     case ERROR_IO: return 500;
     case ERROR_BUSY:
-    case ERROR_CANCELLED: return 503;
-    case ERROR_TIMEOUT: return 504;
+    case ERROR_CANCELLED:
+        return 503;
+        /* A query that passes its limit will do so again; a model may be quicker next time. */
+    case ERROR_TIMEOUT:
+        return answer && (answer->statement.sql || !answer->receipt.usage.calls) ? 422 : 504;
     default: return error_exit_status(code) == EXIT_REFUSED ? 422 : 502;
     }
 }

@@ -102,7 +102,7 @@ StringList endpoints_match(Exchange *exchange);
 
 /* rest.c */
 
-unsigned rest_status(ErrorCode code);
+unsigned rest_status(Reply *reply);
 bool rest_has_body(const Endpoint *endpoint);
 
 /* Adds the fields of a query string or form to exchange->arguments. */

@@ -30,7 +30,7 @@ static void submit(Exchange *exchange)
         rest_add_fields(exchange, exchange->body->str, error))
         exchange->reply = remote_call(exchange->operation, &call);
     bool is_done = error->code == ERROR_NONE;
-    show(exchange, rest_status(error->code),
+    show(exchange, rest_status(&exchange->reply),
          is_done
              ? "The admin has been created. Sign in with POST /api/v1/auth/login, or make an API "
                "token with: querent user token NAME"
