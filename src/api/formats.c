@@ -116,7 +116,7 @@ void format_json_value(JsonWriter *writer, const char *key, const Value *value)
         json_put_literal(writer, key, "null");
     else if (value->kind == VALUE_BOOLEAN || is_finite_float ||
              (value->kind == VALUE_INTEGER && is_safe_integer(value)))
-        json_put_literal(writer, key, value->text);
+        json_put_raw(writer, key, value->text, value->length);
     else
         json_put_bytes(writer, key, value->text, value->length);
 }

@@ -1,8 +1,11 @@
 #include "base/json.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { PIECE_SIZE = 4096, LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
 
 static void release(void *value)
 {
@@ -54,39 +57,91 @@ StringList json_to_strings(Arena *arena, const json_t *array)
     return strings;
 }
 
-static void append_escape(GString *out, unsigned char c)
+/* The writer fills the string's spare room itself: a call into GLib for each small piece would be
+ * most of the cost of writing a row. Returns the string's end, with room there for `size` bytes. */
+static inline char *make_room(GString *out, size_t size)
 {
-    if (c == '"' || c == '\\')
-        g_string_append_c(g_string_append_c(out, '\\'), (char)c);
-    else if (c == '\n')
-        g_string_append(out, "\\n");
-    else
-        g_string_append_printf(out, "\\u%04x", c);
+    size_t length = out->len;
+    if (out->allocated_len - length <= size)
+        g_string_truncate(g_string_set_size(out, length + size), length);
+    return out->str + length;
+}
+
+static inline void end_at(GString *out, char *end)
+{
+    *end = '\0';
+    out->len = (size_t)(end - out->str);
+}
+
+static inline void append_byte(GString *out, char byte)
+{
+    char *at = make_room(out, 1);
+    *at = byte;
+    end_at(out, at + 1);
+}
+
+static inline char *put_escaped(char *at, unsigned char c)
+{
+    if (c >= ' ' && c != '"' && c != '\\') {
+        *at++ = (char)c;
+        return at;
+    }
+    *at++ = '\\';
+    if (c >= ' ' || c == '\n') {
+        *at++ = (char)(c == '\n' ? 'n' : c);
+        return at;
+    }
+    const char code[] = {'u', '0', '0', (char)('0' + (c >> 4)), "0123456789abcdef"[c & 15]};
+    memcpy(at, code, sizeof code);
+    return at + sizeof code;
+}
+
+/* How many of eight bytes, the first of them lowest, come before any that needs an escape. A
+ * subtraction sets the top bit of a byte that was too small; it disturbs only those after it. */
+static inline size_t count_plain(uint64_t bytes)
+{
+    const uint64_t each = 0x0101010101010101;
+    uint64_t borrows =
+        (bytes - each * ' ') | ((bytes ^ each * '"') - each) | ((bytes ^ each * '\\') - each);
+    uint64_t marks = borrows & ~bytes & each * 0x80;
+    return marks ? (size_t)__builtin_ctzll(marks) / 8 : sizeof bytes;
+}
+
+/* `at` has room for LONGEST_ESCAPE bytes for each one of `text`. */
+static char *put_all_escaped(char *at, const char *text, size_t length)
+{
+    const char *end = text + length;
+    for (uint64_t bytes = 0; (size_t)(end - text) >= sizeof bytes;) {
+        memcpy(&bytes, text, sizeof bytes);
+        memcpy(at, &bytes, sizeof bytes);
+        size_t plain = count_plain(GUINT64_FROM_LE(bytes));
+        at += plain;
+        text += plain;
+        if (plain < sizeof bytes)
+            at = put_escaped(at, (unsigned char)*text++);
+    }
+    while (text < end)
+        at = put_escaped(at, (unsigned char)*text++);
+    return at;
 }
 
 static void append_quoted(GString *out, const char *text, size_t length)
 {
-    g_string_append_c(out, '"');
-    size_t start = 0;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char c = (unsigned char)text[i];
-        if (c >= ' ' && c != '"' && c != '\\')
-            continue;
-        g_string_append_len(out, text + start, (gssize)(i - start));
-        append_escape(out, c);
-        start = i + 1;
+    append_byte(out, '"');
+    for (size_t done = 0; done < length; done += PIECE_SIZE) {
+        size_t size = MIN(length - done, PIECE_SIZE);
+        end_at(out, put_all_escaped(make_room(out, size * LONGEST_ESCAPE), text + done, size));
     }
-    g_string_append_len(out, text + start, (gssize)(length - start));
-    g_string_append_c(out, '"');
+    append_byte(out, '"');
 }
 
-static GString *begin_value(JsonWriter *writer, const char *key)
+static inline GString *begin_value(JsonWriter *writer, const char *key)
 {
     if (writer->needs_comma)
-        g_string_append_c(writer->out, ',');
+        append_byte(writer->out, ',');
     if (key) {
         append_quoted(writer->out, key, strlen(key));
-        g_string_append_c(writer->out, ':');
+        append_byte(writer->out, ':');
     }
     writer->needs_comma = true;
     return writer->out;
@@ -94,14 +149,13 @@ static GString *begin_value(JsonWriter *writer, const char *key)
 
 void json_open(JsonWriter *writer, const char *key, char bracket)
 {
-    begin_value(writer, key);
-    g_string_append_c(writer->out, bracket);
+    append_byte(begin_value(writer, key), bracket);
     writer->needs_comma = false;
 }
 
 void json_close(JsonWriter *writer, char bracket)
 {
-    g_string_append_c(writer->out, bracket);
+    append_byte(writer->out, bracket);
     writer->needs_comma = true;
 }
 
@@ -118,14 +172,22 @@ void json_put_text(JsonWriter *writer, const char *key, const char *text)
         json_put_literal(writer, key, "null");
 }
 
+void json_put_raw(JsonWriter *writer, const char *key, const char *literal, size_t length)
+{
+    char *at = make_room(begin_value(writer, key), length);
+    memcpy(at, literal, length);
+    end_at(writer->out, at + length);
+}
+
 void json_put_literal(JsonWriter *writer, const char *key, const char *literal)
 {
-    g_string_append(begin_value(writer, key), literal);
+    json_put_raw(writer, key, literal, strlen(literal));
 }
 
 void json_put_integer(JsonWriter *writer, const char *key, int64_t value)
 {
-    g_string_append_printf(begin_value(writer, key), "%" PRId64, value);
+    char digits[sizeof "-9223372036854775808"];
+    json_put_raw(writer, key, digits, (size_t)snprintf(digits, sizeof digits, "%" PRId64, value));
 }
 
 void json_put_fixed(JsonWriter *writer, const char *key, double value, int places)

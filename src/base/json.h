@@ -37,6 +37,7 @@ void json_put_text(JsonWriter *writer, const char *key, const char *text);
 void json_put_bytes(JsonWriter *writer, const char *key, const char *text, size_t length);
 /* `literal` must already be JSON. */
 void json_put_literal(JsonWriter *writer, const char *key, const char *literal);
+void json_put_raw(JsonWriter *writer, const char *key, const char *literal, size_t length);
 void json_put_integer(JsonWriter *writer, const char *key, int64_t value);
 void json_put_fixed(JsonWriter *writer, const char *key, double value, int places);
 void json_put_bool(JsonWriter *writer, const char *key, bool value);

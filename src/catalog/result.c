@@ -1,8 +1,5 @@
 #include "catalog/result.h"
 
-#include <float.h>
-#include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static bool collect_columns(RowSink *sink, const ResultColumns *columns, G_GNUC_UNUSED Error *error)
@@ -62,43 +59,4 @@ ResultCollector result_collector(Arena *arena, size_t max_rows, size_t max_bytes
 Value value_of_text(ValueKind kind, const char *text)
 {
     return (Value){text, (uint32_t)strlen(text), kind};
-}
-
-/* Written by hand because printf would be most of the cost of fetching a row of numbers. */
-Value value_of_integer(int64_t number, char buffer[VALUE_NUMBER_SIZE])
-{
-    char *end = buffer + VALUE_NUMBER_SIZE - 1;
-    char *start = end;
-    *end = '\0';
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--start = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (number < 0)
-        *--start = '-';
-    return (Value){start, (uint32_t)(end - start), VALUE_INTEGER};
-}
-
-Value value_of_float(double number, char buffer[VALUE_NUMBER_SIZE])
-{
-    if (isnan(number))
-        return value_of_text(VALUE_FLOAT, "NaN");
-    if (isinf(number))
-        return value_of_text(VALUE_FLOAT, number < 0 ? "-Infinity" : "Infinity");
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(buffer, VALUE_NUMBER_SIZE, "%.*g", digits, number);
-        if (g_ascii_strtod(buffer, NULL) == number)
-            break;
-    }
-    return value_of_text(VALUE_FLOAT, buffer);
-}
-
-bool value_is_number(const Value *value)
-{
-    return value->kind >= VALUE_INTEGER && value->kind <= VALUE_FLOAT;
-}
-
-double value_to_double(const Value *value)
-{
-    return value_is_number(value) ? g_ascii_strtod(value->text, NULL) : NAN;
 }

@@ -65,7 +65,10 @@ enum { VALUE_NUMBER_SIZE = 32 };
 Value value_of_integer(int64_t number, char buffer[VALUE_NUMBER_SIZE]);
 Value value_of_float(double number, char buffer[VALUE_NUMBER_SIZE]);
 
-bool value_is_number(const Value *value);
+static inline bool value_is_number(const Value *value)
+{
+    return value->kind >= VALUE_INTEGER && value->kind <= VALUE_FLOAT;
+}
 
 /* The nearest double to a number; NaN for any other value. */
 double value_to_double(const Value *value);

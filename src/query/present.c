@@ -22,11 +22,17 @@ typedef struct PresentedColumn {
 /* The digits of a plain number, with zeroes added up to the scale. Stored digits are never lost. */
 static Value pad_to_scale(Value value, PresentedColumn *column)
 {
-    const char *point = strchr(value.text, '.');
-    int missing = column->type.scale - (point ? (int)strlen(point + 1) : 0);
-    g_snprintf(column->text, TEXT_SIZE, "%s%s%.*s", value.text, missing > 0 && !point ? "." : "",
-               MAX(missing, 0), "00000000000000000000");
-    return value_of_text(VALUE_DECIMAL, column->text);
+    if (value.length + 1 + LARGEST_SCALE >= TEXT_SIZE)
+        return value;
+    const char *point = memchr(value.text, '.', value.length);
+    int missing = column->type.scale - (point ? (int)(value.text + value.length - point - 1) : 0);
+    char *end = g_stpcpy(column->text, value.text);
+    if (missing > 0 && !point)
+        *end++ = '.';
+    for (; missing > 0; missing--)
+        *end++ = '0';
+    *end = '\0';
+    return (Value){column->text, (uint32_t)(end - column->text), VALUE_DECIMAL};
 }
 
 static Value as_decimal(Value value, PresentedColumn *column)
