@@ -2,6 +2,25 @@
 
 enum { LONGEST_COMPARED = 64, MOST_SUGGESTED = 3, MOST_LISTED = 12 };
 
+static uint64_t stir(uint64_t hash)
+{
+    hash *= 0x9e3779b97f4a7c15; /* 2^64 over the golden ratio */
+    return hash ^ hash >> 32;
+}
+
+guint text_hash(const char *text, size_t length, uint64_t seed)
+{
+    uint64_t hash = stir(seed);
+    uint64_t bytes = 0;
+    for (; length >= sizeof bytes; text += sizeof bytes, length -= sizeof bytes) {
+        memcpy(&bytes, text, sizeof bytes);
+        hash = stir(hash ^ bytes);
+    }
+    for (bytes = 0; length; length--)
+        bytes = bytes << 8 | (unsigned char)*text++;
+    return (guint)stir(hash ^ bytes);
+}
+
 guint text_folded_hash(gconstpointer text)
 {
     guint hash = 5381;
@@ -64,20 +83,41 @@ const char *text_count(Arena *arena, size_t count, const char *noun)
                         count == 1 ? "" : "s");
 }
 
-static bool is_word_character(gunichar c)
+/* These spare ASCII a search of Unicode's tables. */
+static inline gunichar character_at(const char *at)
 {
-    return g_unichar_isalnum(c) || g_unichar_ismark(c);
+    return *at & 0x80 ? g_utf8_get_char(at) : (gunichar)*at;
+}
+
+static inline bool is_word_character(gunichar c)
+{
+    return c < 0x80 ? g_ascii_isalnum(c) : g_unichar_isalnum(c) || g_unichar_ismark(c);
+}
+
+static inline bool is_upper(gunichar c)
+{
+    return c < 0x80 ? g_ascii_isupper(c) : g_unichar_isupper(c);
+}
+
+static inline bool is_lower(gunichar c)
+{
+    return c < 0x80 ? g_ascii_islower(c) : g_unichar_islower(c);
+}
+
+static inline bool is_blank(gunichar c)
+{
+    return c < 0x80 ? !g_ascii_isgraph(c) : g_unichar_isspace(c) || g_unichar_iscntrl(c);
 }
 
 /* The end of the word that starts at `at`: "HTTPServerLog" holds HTTP, Server and Log. */
 static const char *word_end(const char *at)
 {
-    gunichar previous = g_utf8_get_char(at);
-    for (at = g_utf8_next_char(at); is_word_character(g_utf8_get_char(at));) {
-        gunichar c = g_utf8_get_char(at);
+    gunichar previous = character_at(at);
+    for (at = g_utf8_next_char(at); is_word_character(character_at(at));) {
+        gunichar c = character_at(at);
         const char *next = g_utf8_next_char(at);
-        bool heads_a_word = g_unichar_islower(g_utf8_get_char(next)) && g_ascii_islower(next[1]);
-        if (g_unichar_isupper(c) && (g_unichar_islower(previous) || heads_a_word))
+        if (is_upper(c) &&
+            (is_lower(previous) || (is_lower(character_at(next)) && g_ascii_islower(next[1]))))
             break;
         previous = c;
         at = next;
@@ -85,31 +125,41 @@ static const char *word_end(const char *at)
     return at;
 }
 
+static const char *folded(Arena *arena, const char *text, size_t length)
+{
+    char *word = arena_strndup(arena, text, length);
+    for (char *c = word; *c; c++) {
+        if (*c & 0x80)
+            return arena_adopt(arena, g_utf8_casefold(text, (gssize)length));
+        if (g_ascii_isupper(*c))
+            *c += 'a' - 'A';
+    }
+    return word;
+}
+
+/* The next lowercase word, or NULL. Moves `*at` past it. */
+static const char *next_word(Arena *arena, const char **at)
+{
+    const char *start = text_or(*at, "");
+    while (*start && !is_word_character(character_at(start)))
+        start = g_utf8_next_char(start);
+    if (!*start)
+        return NULL;
+    *at = word_end(start);
+    return folded(arena, start, (size_t)(*at - start));
+}
+
 StringList text_words(Arena *arena, const char *text)
 {
     StringList words = {0};
-    for (const char *at = text; at && *at;) {
-        if (!is_word_character(g_utf8_get_char(at))) {
-            at = g_utf8_next_char(at);
-            continue;
-        }
-        const char *end = word_end(at);
-        char *word = arena_strndup(arena, at, (size_t)(end - at));
-        if (g_str_is_ascii(word))
-            for (char *c = word; *c; c++)
-                *c = g_ascii_tolower(*c);
-        else
-            word = arena_adopt(arena, g_utf8_casefold(word, -1));
+    for (const char *word; (word = next_word(arena, &text));)
         VEC_PUSH(arena, &words, word);
-        at = end;
-    }
     return words;
 }
 
 bool text_has_word(Arena *arena, const char *text, const char *words)
 {
-    StringList own = text_words(arena, text);
-    VEC_EACH (word, own)
+    for (const char *word; (word = next_word(arena, &text));)
         if (text_in_words(word, words))
             return true;
     return false;
@@ -121,15 +171,20 @@ const char *text_excerpt(Arena *arena, const char *text, size_t most)
     bool after_space = false;
     size_t count = 0;
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-        if (g_unichar_isspace(c) || g_unichar_iscntrl(c)) {
+        gunichar c = character_at(at);
+        if (is_blank(c)) {
             after_space = count > 0;
             continue;
         }
         count += 1 + after_space;
         if (count > most)
             return g_string_append(excerpt, "…")->str;
-        g_string_append_unichar(g_string_append(excerpt, after_space ? " " : ""), c);
+        if (after_space)
+            g_string_append_c(excerpt, ' ');
+        if (c < 0x80)
+            g_string_append_c(excerpt, (char)c);
+        else
+            g_string_append_unichar(excerpt, c);
         after_space = false;
     }
     return excerpt->str;

@@ -27,6 +27,9 @@ static inline const char *text_or(const char *text, const char *fallback)
     return text_is_empty(text) ? fallback : text;
 }
 
+/* Takes eight bytes at a step, and so suits texts that may be long. */
+guint text_hash(const char *text, size_t length, uint64_t seed);
+
 /* For a GHashTable whose keys compare with text_equal_folded. */
 guint text_folded_hash(gconstpointer text);
 gboolean text_folded_key_equal(gconstpointer a, gconstpointer b);

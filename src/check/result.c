@@ -17,11 +17,21 @@ static void check_empty(Checker *checker, const ResultSet *result)
 
 static const char *row_identity(Arena *arena, const Value *row, size_t count)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    size_t size = 1;
     for (size_t i = 0; i < count; i++)
-        g_string_append_c(g_string_append(text, row[i].kind == VALUE_NULL ? "\x1e" : row[i].text),
-                          '\x1f');
-    return arena_strndup(arena, text->str, text->len);
+        size += row[i].length + 2;
+    char *identity = arena_alloc(arena, size);
+    char *end = identity;
+    for (size_t i = 0; i < count; i++) {
+        end = stpcpy(end, row[i].kind == VALUE_NULL ? "\x1e" : row[i].text);
+        *end++ = '\x1f';
+    }
+    return identity;
+}
+
+static guint hash_identity(gconstpointer identity)
+{
+    return text_hash(identity, strlen(identity), 0);
 }
 
 static void check_duplicates(Checker *checker, const ResultSet *result)
@@ -29,7 +39,7 @@ static void check_duplicates(Checker *checker, const ResultSet *result)
     if (result->rows.count < 2 || sql_find_keys(checker->arena, checker->root).count)
         return;
     g_autoptr(Arena) scratch = arena_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(hash_identity, g_str_equal);
     size_t repeats = 0;
     VEC_EACH (row, result->rows)
         repeats +=

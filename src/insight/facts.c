@@ -197,9 +197,12 @@ static void study_measure(Study *study)
 {
     const Layout *layout = study->layout;
     size_t rows = layout->shape.result->rows.count;
-    for (size_t row = 0; row < rows; row++)
+    study->numbers = ARENA_ARRAY(study->arena, double, rows);
+    for (size_t row = 0; row < rows; row++) {
+        study->numbers[row] = value_to_double(study_cell(study, row));
         if (value_is_number(study_cell(study, row)))
             VEC_PUSH(study->arena, &study->present, row);
+    }
     /* Past a LIMIT, only the end that the query sorted to the front is known. */
     if (layout->shape.limited && !layout->shape.limited_within && layout->sorted && study->is_main)
         study_extreme(study, layout->sorted);

@@ -15,6 +15,7 @@ typedef struct {
     size_t column;
     const char *name;  /* of the measure, in words */
     IndexList present; /* the rows in which it is not NULL */
+    double *numbers;   /* by row, for those */
     bool is_main;
     GDateTime *now;
 } Study;

@@ -48,6 +48,14 @@ static bool may_be_unfinished(const Study *study, size_t row)
     return false;
 }
 
+/* Rows whose doubles are equal may still differ in digits that a double cannot hold. */
+static int compare_cells(const Study *study, size_t a, size_t b)
+{
+    double x = study->numbers[a];
+    double y = study->numbers[b];
+    return x == y ? number_compare(study_cell(study, a), study_cell(study, b)) : (x > y) - (x < y);
+}
+
 void study_extreme(Study *study, int direction)
 {
     const Layout *layout = study->layout;
@@ -60,8 +68,7 @@ void study_extreme(Study *study, int direction)
             omits_unfinished |= layout->states[row] == ROW_UNFINISHED;
             continue;
         }
-        int lead =
-            fact.a.count ? direction * number_compare(study_cell(study, row), &fact.value) : 1;
+        int lead = fact.a.count ? direction * compare_cells(study, row, fact.rows.items[0]) : 1;
         VEC_PUSH(study->arena, &fact.a, row);
         if (lead > 0) {
             fact.value = *study_cell(study, row);
@@ -91,9 +98,7 @@ static IndexList leaders(const Study *study)
         if (!layout_ranks(study->layout, row, study->column, 1))
             continue;
         VEC_PUSH(study->arena, &top, row);
-        for (size_t i = top.count - 1;
-             i > 0 &&
-             number_compare(study_cell(study, row), study_cell(study, top.items[i - 1])) > 0;
+        for (size_t i = top.count - 1; i > 0 && compare_cells(study, row, top.items[i - 1]) > 0;
              i--) {
             top.items[i] = top.items[i - 1];
             top.items[i - 1] = row;
@@ -105,8 +110,7 @@ static IndexList leaders(const Study *study)
 
 static void add_share(Study *study, IndexList top, size_t count, const Value *total)
 {
-    if (top.count <= count || number_compare(study_cell(study, top.items[count - 1]),
-                                             study_cell(study, top.items[count])) == 0)
+    if (top.count <= count || compare_cells(study, top.items[count - 1], top.items[count]) == 0)
         return;
     top.count = count;
     Value part = number_sum(study->arena, study->layout->shape.result, study->column, &top);
@@ -134,27 +138,36 @@ void study_shares(Study *study)
         add_share(study, top, MOST_NAMED, &total);
 }
 
+/* Moves the numbers that are less than `bound` to the front, and returns where the rest start. It
+ * has no branch on the numbers, which the processor would guess wrong half the time. */
+static size_t gather_less(double *numbers, size_t low, size_t high, double bound)
+{
+    for (size_t i = low; i < high; i++) {
+        double number = numbers[i];
+        numbers[i] = numbers[low];
+        numbers[low] = number;
+        low += number < bound;
+    }
+    return low;
+}
+
 /* Quickselect: moves the number of that rank into its place, with none greater before it. */
 static double select_rank(double *numbers, size_t count, size_t rank)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    uint64_t chance = 1;
     size_t low = 0;
     size_t high = count;
     while (high - low > 1) {
-        double pivot = numbers[low + (size_t)(g_rand_double(random) * (double)(high - low))];
-        size_t less = low;
-        size_t more = high;
-        for (size_t i = low; i < more;) {
-            double number = numbers[i];
-            size_t to = number < pivot ? less++ : number > pivot ? --more : i;
-            numbers[i] = numbers[to];
-            numbers[to] = number;
-            i += number <= pivot;
+        chance = chance * 6364136223846793005U + 1442695040888963407U; /* Knuth's generator */
+        double pivot = numbers[low + (chance >> 32) % (high - low)];
+        size_t less = gather_less(numbers, low, high, pivot);
+        if (rank < less) {
+            high = less;
+            continue;
         }
-        if (rank >= less && rank < more)
+        low = gather_less(numbers, less, high, nextafter(pivot, INFINITY));
+        if (rank < low)
             return pivot;
-        low = rank < less ? low : more;
-        high = rank < less ? less : high;
     }
     return numbers[low];
 }
@@ -162,16 +175,18 @@ static double select_rank(double *numbers, size_t count, size_t rank)
 /* Reorders the numbers. */
 static double median_of(double *numbers, size_t count)
 {
-    return (select_rank(numbers, count, (count - 1) / 2) + select_rank(numbers, count, count / 2)) /
-           2;
+    double upper = select_rank(numbers, count, count / 2);
+    double lower = count % 2 ? upper : numbers[0];
+    for (size_t i = 1; count % 2 == 0 && i < count / 2; i++)
+        lower = MAX(lower, numbers[i]);
+    return (lower + upper) / 2;
 }
 
 static void add_outliers(Study *study, const IndexList *rows, double median, double mad)
 {
     double *scores = ARENA_ARRAY(study->arena, double, rows->count);
     for (size_t i = 0; i < rows->count; i++)
-        scores[i] =
-            MAD_PER_DEVIATION * (value_to_double(study_cell(study, rows->items[i])) - median) / mad;
+        scores[i] = MAD_PER_DEVIATION * (study->numbers[rows->items[i]] - median) / mad;
     for (size_t found = 0; found < MOST_OUTLIERS; found++) {
         size_t worst = 0;
         for (size_t i = 1; i < rows->count; i++)
@@ -203,7 +218,7 @@ void study_spread(Study *study, const IndexList *rows, bool with_median)
     VEC_EACH (row, *rows) {
         if (!layout_ranks(study->layout, row, study->column, -1))
             continue;
-        numbers[plain.count] = value_to_double(study_cell(study, row));
+        numbers[plain.count] = study->numbers[row];
         VEC_PUSH(study->arena, &plain, row);
     }
     if (plain.count < FEWEST_FOR_MEDIAN)

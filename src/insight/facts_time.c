@@ -60,14 +60,14 @@ static double fit_line(double *correlation, const Study *study, const IndexList 
     double mean_y = 0;
     VEC_EACH (row, *rows) {
         mean_x += (double)study->layout->steps[row];
-        mean_y += value_to_double(study_cell(study, row));
+        mean_y += study->numbers[row];
     }
     double xx = 0;
     double xy = 0;
     double yy = 0;
     VEC_EACH (row, *rows) {
         double x = (double)study->layout->steps[row] - mean_x / (double)rows->count;
-        double y = value_to_double(study_cell(study, row)) - mean_y / (double)rows->count;
+        double y = study->numbers[row] - mean_y / (double)rows->count;
         xx += x * x;
         xy += x * y;
         yy += y * y;

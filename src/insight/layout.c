@@ -18,16 +18,49 @@ static Partition one_group(Arena *arena, const ResultSet *result)
     return (Partition){ARENA_ARRAY(arena, size_t, result->rows.count), 1};
 }
 
+/* What sets a row's group apart when the groups are split by one more column. */
+typedef struct {
+    size_t group;
+    const Value *value;
+    guint hash;
+} Mark;
+
+static bool are_same(const Value *a, const Value *b)
+{
+    return a->kind == b->kind && text_equal(a->text, b->text);
+}
+
+static guint hash_mark(gconstpointer mark)
+{
+    return ((const Mark *)mark)->hash;
+}
+
+static gboolean marks_equal(gconstpointer a, gconstpointer b)
+{
+    const Mark *x = a;
+    const Mark *y = b;
+    return x->group == y->group && are_same(x->value, y->value);
+}
+
 static Partition split(Arena *arena, const ResultSet *result, Partition whole, size_t column)
 {
-    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Partition parts = {ARENA_ARRAY(arena, size_t, result->rows.count), 0};
-    for (size_t row = 0; row < result->rows.count; row++) {
-        const Value *value = &result->rows.items[row][column];
-        char *key = g_strdup_printf("%zu %d %s", whole.group_of[row], value->kind, value->text);
-        size_t *first = g_hash_table_lookup(groups, key);
-        parts.group_of[row] = first ? *first : parts.count++;
-        g_hash_table_insert(groups, key, &parts.group_of[row]);
+    size_t rows = result->rows.count;
+    g_autoptr(GHashTable) firsts = g_hash_table_new(hash_mark, marks_equal);
+    g_autofree Mark *marks = g_new(Mark, rows);
+    g_autofree size_t *sizes = g_new0(size_t, whole.count);
+    for (size_t row = 0; row < rows; row++)
+        sizes[whole.group_of[row]]++;
+    Partition parts = {ARENA_ARRAY(arena, size_t, rows), 0};
+    for (size_t row = 0; row < rows; row++) {
+        size_t group = whole.group_of[row];
+        const Mark *first = NULL;
+        if (sizes[group] > 1) {
+            const Value *value = &result->rows.items[row][column];
+            marks[row] = (Mark){group, value, text_hash(value->text, strlen(value->text), group)};
+            if (!(first = g_hash_table_lookup(firsts, &marks[row])))
+                g_hash_table_add(firsts, &marks[row]);
+        }
+        parts.group_of[row] = first ? parts.group_of[first - marks] : parts.count++;
     }
     return parts;
 }
@@ -158,10 +191,18 @@ static void find_series(Layout *layout, Arena *arena)
     }
 }
 
+/* With room to spare, so that its square is finite too. */
+static bool is_moderate(const Value *number)
+{
+    enum { MOST_DIGITS = 150 };
+    bool is_plain = number->kind == VALUE_INTEGER || !strpbrk(number->text, "eEIN");
+    return (is_plain && number->length < MOST_DIGITS) || fabs(value_to_double(number)) < 1e150;
+}
+
 static bool is_finite(const ResultSet *result, size_t column)
 {
     VEC_EACH (row, result->rows)
-        if (row[column].kind != VALUE_NULL && !(fabs(value_to_double(&row[column])) < 1e150))
+        if (row[column].kind != VALUE_NULL && !is_moderate(&row[column]))
             return false;
     return true;
 }
@@ -202,9 +243,7 @@ Layout layout_of(Arena *arena, const SqlQuery *query, const ResultSet *result, G
 
 bool layout_same(const Layout *layout, size_t a, size_t b, size_t column)
 {
-    const Value *x = layout_cell(layout, a, column);
-    const Value *y = layout_cell(layout, b, column);
-    return x->kind == y->kind && text_equal(x->text, y->text);
+    return are_same(layout_cell(layout, a, column), layout_cell(layout, b, column));
 }
 
 bool layout_agree(const Layout *layout, size_t a, size_t b, const IndexList *columns)

@@ -109,9 +109,11 @@ int number_sign(const Value *number)
 
 int number_compare(const Value *a, const Value *b)
 {
+    if (text_equal(a->text, b->text))
+        return 0;
     double x = value_to_double(a);
     double y = value_to_double(b);
-    if (x != y || !is_exact(a) || !is_exact(b) || text_equal(a->text, b->text))
+    if (x != y || !is_exact(a) || !is_exact(b))
         return (x > y) - (x < y);
     g_autoptr(Arena) arena = arena_new();
     Value difference = number_difference(arena, a, b);

@@ -112,8 +112,9 @@ static ColumnShape shape_of_column(Arena *arena, const SqlQuery *query, const Re
         return (ColumnShape){.role = COLUMN_MEASURE};
     bool identifies = type == TYPE_UUID || is_identifier(arena, query, field);
     ColumnShape column = {.role = COLUMN_PERIOD};
-    shape_find_grain(&column, arena, result, index, expr);
-    if (column.grain && (identifies || !numbers))
+    if (identifies || !numbers)
+        shape_find_grain(&column, arena, result, index, expr);
+    if (column.grain)
         return column;
     if (numbers == present)
         return (ColumnShape){.role = identifies ? COLUMN_IDENTIFIER : COLUMN_MEASURE};
