@@ -20,6 +20,14 @@ typedef struct {
     bool runs_own_sql; /* which the authorizer does not hold back */
 } Connection;
 
+/* SQLite's count of its memory, which nothing here reads, puts every allocation of every thread
+ * behind one lock. It can be turned off only before SQLite is first used, by this file or another.
+ */
+__attribute__((constructor)) static void stop_counting_memory(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 /* A read-only connection still lets these through. Full-text tables ask for two pragmas themselves.
  */
 static int authorize(void *payload, int action, const char *detail, G_GNUC_UNUSED const char *more,
@@ -141,6 +149,19 @@ static char *to_hexadecimal(const unsigned char *bytes, size_t size)
     return text;
 }
 
+static bool is_ascii(const char *text, size_t length)
+{
+    uint64_t seen = 0;
+    size_t i = 0;
+    for (uint64_t bytes = 0; i + sizeof bytes <= length; i += sizeof bytes) {
+        memcpy(&bytes, text + i, sizeof bytes);
+        seen |= bytes;
+    }
+    for (; i < length; i++)
+        seen |= (unsigned char)text[i];
+    return !(seen & 0x8080808080808080);
+}
+
 static bool is_valid_text(const char *text, size_t length)
 {
     for (const char *end = text + length, *stop;
@@ -167,7 +188,7 @@ static Value read_value(sqlite3_value *value, Cell *cell)
     default: {
         const char *text = (const char *)sqlite3_value_text(value);
         uint32_t length = (uint32_t)sqlite3_value_bytes(value);
-        if (is_valid_text(text, length))
+        if (is_ascii(text, length) || is_valid_text(text, length))
             return (Value){text, length, VALUE_TEXT};
         cell->converted = g_utf8_make_valid(text, length);
         return value_of_text(VALUE_TEXT, cell->converted);
