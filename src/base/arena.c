@@ -3,6 +3,10 @@
 #include <stdarg.h>
 #include <string.h>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 /* Under AddressSanitizer every allocation gets a block to itself, so that overruns are seen. */
 #if defined(QUERENT_SANITIZE)
 enum { FIRST_BLOCK = 0, LARGEST_BLOCK = 0 };
@@ -29,6 +33,18 @@ struct Arena {
     size_t room;
     size_t block_size;
 };
+
+#if defined(__GLIBC__)
+void arena_keep_spare_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+}
+#else
+void arena_keep_spare_memory(void)
+{
+}
+#endif
 
 Arena *arena_new(void)
 {
@@ -100,7 +116,13 @@ char *arena_strdup(Arena *arena, const char *text)
 
 char *arena_printf(Arena *arena, const char *format, ...)
 {
+    char brief[256];
     va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)g_vsnprintf(brief, sizeof brief, format, arguments);
+    va_end(arguments);
+    if (length < sizeof brief)
+        return arena_strndup(arena, brief, length);
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);

@@ -11,6 +11,10 @@
 
 typedef struct Arena Arena;
 
+/* For a server, before it starts threads: the allocator keeps some megabytes from one call to the
+ * next. Having the system map and clear them afresh takes a fifth of the time of a large result. */
+void arena_keep_spare_memory(void);
+
 Arena *arena_new(void);
 
 /* Runs the deferred releases, newest first, then frees every allocation. Accepts NULL. */

@@ -1,3 +1,6 @@
+/* Handing a call to another thread takes longer than a small query does. So when nothing else is
+ * running, the thread that reads the input works on the call itself; and if that lasts, a deputy
+ * reads in its place, so that further calls and cancellations still get through. */
 #include "mcp/stdio.h"
 
 #include "api/remote.h"
@@ -8,13 +11,25 @@
 #include <unistd.h>
 
 enum { WORKERS = 32, QUEUE = 1024, GRACE_SECONDS = 3, READ_SIZE = 64 << 10 };
+enum { LOOK_AWAY_MS = 1000, DEPUTY_DELAY_MICROSECONDS = 1000 };
 
 typedef struct {
     McpServer *server;
+    const Task *task;
     Caller caller;
     Crew *crew;
     GMutex writing;
     atomic_bool is_closed; /* the output */
+
+    GMutex reading; /* guards the input, and these three */
+    char *bytes;
+    GString *line;
+    Task grace;            /* for the calls that are left */
+    atomic_bool has_ended; /* the input; `grace` is set by then */
+
+    GMutex duty;
+    GCond duty_changed;
+    atomic_bool reader_is_away;
 } Channel;
 
 typedef struct {
@@ -53,9 +68,19 @@ static void finish(void *opaque)
         send_all(errand->channel, g_string_append_c(line, '\n'));
 }
 
-/* What is quick is answered here, in order; so a cancellation never waits behind the work. */
-static void receive(Channel *channel, const GString *line)
+static void tell_deputy(Channel *channel, bool reader_is_away)
 {
+    g_mutex_lock(&channel->duty);
+    channel->reader_is_away = reader_is_away;
+    g_mutex_unlock(&channel->duty);
+    g_cond_signal(&channel->duty_changed);
+}
+
+/* What is quick is answered here, in order; so a cancellation never waits behind the work. What is
+ * slow goes to the crew, or into `kept` if that is given and empty. */
+static void receive(Errand **kept, Channel *channel)
+{
+    const GString *line = channel->line;
     if (strspn(line->str, " \t\r\n") == line->len)
         return;
     Arena *arena = arena_new();
@@ -64,61 +89,124 @@ static void receive(Channel *channel, const GString *line)
     errand->job = (McpJob){arena, &channel->caller, .cancelled = &errand->cancelled,
                            .notify = notify, .peer = channel};
     mcp_receive(channel->server, &errand->job, line->str, line->len);
-    bool is_slow = errand->job.is_slow;
-    if (is_slow && crew_take(channel->crew, errand))
-        return;
-    if (is_slow)
+    if (!errand->job.is_slow) {
+        finish(errand);
+    } else if (kept && !*kept) {
+        *kept = errand;
+        tell_deputy(channel, true);
+    } else if (!crew_take(channel->crew, errand)) {
         errand->job.fault =
             (McpFault){MCP_BUSY, .message = "Too many calls are waiting. Try again."};
-    finish(errand);
+        finish(errand);
+    }
 }
 
 /* Keeps just enough of a line that is too long for it to be refused as that. */
-static void split_lines(Channel *channel, GString *line, const char *bytes, size_t size)
+static void split_lines(Errand **kept, Channel *channel, size_t size)
 {
-    for (const char *end = bytes + size; bytes < end;) {
+    for (const char *bytes = channel->bytes, *end = bytes + size; bytes < end;) {
         const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
-        if (line->len <= REMOTE_LONGEST_REQUEST)
-            g_string_append_len(line, bytes, (newline ? newline : end) - bytes);
+        if (channel->line->len <= REMOTE_LONGEST_REQUEST)
+            g_string_append_len(channel->line, bytes, (newline ? newline : end) - bytes);
         if (!newline)
             return;
-        receive(channel, line);
-        g_string_truncate(line, 0);
+        receive(kept, channel);
+        g_string_truncate(channel->line, 0);
         bytes = newline + 1;
     }
 }
 
-/* A signal ends a read, but may go to another thread; so a quiet input is looked away from at
- * times. */
-static void read_input(Channel *channel, const Task *task)
+/* Returns whether there may be more. A signal ends a wait, but may go to another thread; so a quiet
+ * input is looked away from at times. */
+static bool read_once(Errand **kept, Channel *channel, int wait_ms)
 {
-    enum { LOOK_AWAY_MS = 1000 };
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_autofree char *bytes = g_malloc(READ_SIZE);
-    while (!task_is_cancelled(task) && !atomic_load(&channel->is_closed)) {
-        if (poll(&(struct pollfd){STDIN_FILENO, .events = POLLIN}, 1, LOOK_AWAY_MS) <= 0)
-            continue;
-        ssize_t size = read(STDIN_FILENO, bytes, READ_SIZE);
-        if (size > 0) {
-            split_lines(channel, line, bytes, (size_t)size);
-        } else if (size == 0 || (errno != EINTR && errno != EAGAIN)) {
-            receive(channel, line);
-            return;
+    if (task_is_cancelled(channel->task) || atomic_load(&channel->is_closed))
+        return false;
+    if (poll(&(struct pollfd){STDIN_FILENO, .events = POLLIN}, 1, wait_ms) <= 0)
+        return true;
+    ssize_t size = read(STDIN_FILENO, channel->bytes, READ_SIZE);
+    if (size < 0 && (errno == EINTR || errno == EAGAIN))
+        return true;
+    if (size > 0)
+        split_lines(kept, channel, (size_t)size);
+    else
+        receive(NULL, channel);
+    return size > 0;
+}
+
+static void take_turn_reading(Errand **kept, Channel *channel, int wait_ms)
+{
+    HOLD_LOCK(&channel->reading);
+    if (channel->has_ended || read_once(kept, channel, wait_ms))
+        return;
+    channel->grace =
+        task_within(channel->task, atomic_load(&channel->is_closed) ? 0 : GRACE_SECONDS);
+    channel->has_ended = true;
+}
+
+/* Returns false once the input has ended. */
+static bool await_absence(Channel *channel)
+{
+    HOLD_LOCK(&channel->duty);
+    while (!channel->reader_is_away && !channel->has_ended)
+        g_cond_wait(&channel->duty_changed, &channel->duty);
+    return !channel->has_ended;
+}
+
+static void *deputize(void *opaque)
+{
+    Channel *channel = opaque;
+    while (await_absence(channel)) {
+        g_usleep(DEPUTY_DELAY_MICROSECONDS);
+        while (channel->reader_is_away && !channel->has_ended)
+            take_turn_reading(NULL, channel, TASK_POLL_MS);
+    }
+    HOLD_LOCK(&channel->duty);
+    while (channel->reader_is_away &&
+           task_wait(&channel->grace, &channel->duty_changed, &channel->duty, "", &(Error){0}))
+        continue;
+    if (channel->reader_is_away)
+        mcp_cancel_all(channel->server);
+    return NULL;
+}
+
+static void read_and_work(Channel *channel)
+{
+    while (!channel->has_ended) {
+        Errand *kept = NULL;
+        CrewLoad load = crew_load(channel->crew);
+        take_turn_reading(load.running + load.waiting ? NULL : &kept, channel, LOOK_AWAY_MS);
+        if (kept) {
+            finish(kept);
+            channel->reader_is_away = false;
         }
     }
+    tell_deputy(channel, false);
 }
 
 void mcp_serve_stdio(McpServer *server, const Task *task)
 {
+    arena_keep_spare_memory();
     Arena *arena = arena_new();
     /* The client's model is not the owner: it may name no file, and raise no limit. */
-    Channel channel = {server, caller_at_keyboard(PERMISSION_ADMIN),
-                       .crew = crew_new(arena, WORKERS, QUEUE, finish)};
+    Channel channel = {server,
+                       task,
+                       caller_at_keyboard(PERMISSION_ADMIN),
+                       .crew = crew_new(arena, WORKERS, QUEUE, finish),
+                       .bytes = arena_adopt(arena, g_malloc(READ_SIZE)),
+                       .line = arena_string(arena)};
     g_mutex_init(&channel.writing);
-    read_input(&channel, task);
-    Task grace = task_within(task, atomic_load(&channel.is_closed) ? 0 : GRACE_SECONDS);
-    if (!crew_await(channel.crew, &grace))
+    g_mutex_init(&channel.reading);
+    g_mutex_init(&channel.duty);
+    g_cond_init(&channel.duty_changed);
+    GThread *deputy = g_thread_new("deputy", deputize, &channel);
+    read_and_work(&channel);
+    g_thread_join(deputy);
+    if (!crew_await(channel.crew, &channel.grace))
         mcp_cancel_all(server);
     arena_free(arena);
+    g_cond_clear(&channel.duty_changed);
+    g_mutex_clear(&channel.duty);
+    g_mutex_clear(&channel.reading);
     g_mutex_clear(&channel.writing);
 }
