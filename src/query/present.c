@@ -19,15 +19,21 @@ typedef struct PresentedColumn {
     char text[TEXT_SIZE];
 } PresentedColumn;
 
+static int scale_of(const Value *value)
+{
+    const char *point = memchr(value->text, '.', value->length);
+    return point ? (int)(value->text + value->length - point - 1) : 0;
+}
+
 /* The digits of a plain number, with zeroes added up to the scale. Stored digits are never lost. */
 static Value pad_to_scale(Value value, PresentedColumn *column)
 {
     if (value.length + 1 + LARGEST_SCALE >= TEXT_SIZE)
         return value;
-    const char *point = memchr(value.text, '.', value.length);
-    int missing = column->type.scale - (point ? (int)(value.text + value.length - point - 1) : 0);
+    int scale = scale_of(&value);
+    int missing = column->type.scale - scale;
     char *end = g_stpcpy(column->text, value.text);
-    if (missing > 0 && !point)
+    if (missing > 0 && !scale)
         *end++ = '.';
     for (; missing > 0; missing--)
         *end++ = '0';
@@ -35,9 +41,18 @@ static Value pad_to_scale(Value value, PresentedColumn *column)
     return (Value){column->text, (uint32_t)(end - column->text), VALUE_DECIMAL};
 }
 
+/* Whether rounding a plain number to the scale would only add zeroes. */
+static bool is_round(const Value *value, int scale)
+{
+    return scale_of(value) <= scale && (int)value->length + scale <= DBL_DIG &&
+           !text_equal(value->text, "-0");
+}
+
 static Value as_decimal(Value value, PresentedColumn *column)
 {
-    if (value.kind == VALUE_INTEGER || (!column->computed && !strpbrk(value.text, "eIN")))
+    if (value.kind == VALUE_INTEGER ||
+        (!strpbrk(value.text, "eIN") &&
+         (!column->computed || is_round(&value, column->type.scale))))
         return pad_to_scale(value, column);
     double number = value_to_double(&value);
     if (!(fabs(number) < 1e15))
