@@ -35,13 +35,6 @@ AWKWARD = {
 }
 
 
-@pytest.fixture(autouse=True)
-def fontconfig_keeps_its_cache(tmp_path, monkeypatch):
-    """It stores offsets in place of pointers, so LeakSanitizer takes the cache for lost."""
-    (tmp_path / "leaks").write_text("leak:libfontconfig.so\n")
-    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={tmp_path}/leaks:print_suppressions=0")
-
-
 def draw(database, sql, kind="auto", *options):
     return run_sql(database, sql, *NOW, "--chart-kind", kind, *options)
 

@@ -3,7 +3,6 @@
 import re
 import socket
 import threading
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
