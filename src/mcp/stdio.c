@@ -30,6 +30,7 @@ typedef struct {
     GMutex duty;
     GCond duty_changed;
     atomic_bool reader_is_away;
+    atomic_uint calls_kept;
 } Channel;
 
 typedef struct {
@@ -93,6 +94,7 @@ static void receive(Errand **kept, Channel *channel)
         finish(errand);
     } else if (kept && !*kept) {
         *kept = errand;
+        channel->calls_kept++;
         tell_deputy(channel, true);
     } else if (!crew_take(channel->crew, errand)) {
         errand->job.fault =
@@ -157,8 +159,9 @@ static void *deputize(void *opaque)
 {
     Channel *channel = opaque;
     while (await_absence(channel)) {
+        unsigned call = channel->calls_kept;
         g_usleep(DEPUTY_DELAY_MICROSECONDS);
-        while (channel->reader_is_away && !channel->has_ended)
+        while (channel->reader_is_away && channel->calls_kept == call && !channel->has_ended)
             take_turn_reading(NULL, channel, TASK_POLL_MS);
     }
     HOLD_LOCK(&channel->duty);
