@@ -4,7 +4,8 @@
 #               and SANITIZE=thread runs those of concurrency under ThreadSanitizer
 # make lint     checks formatting, lints and layers; make format rewrites the formatting
 # make llama    installs llama-server, for the local model
-# make bench    times the SQL front end and compiled metrics; make fuzz fuzzes it (SECONDS=900)
+# make bench    times the SQL front end, compiled metrics and MCP
+# make fuzz     fuzzes the SQL front end (SECONDS=900)
 
 ifeq ($(SANITIZE),thread)
 BUILD := build/threads
@@ -55,11 +56,12 @@ format:
 	@clang-format -i $(C_FILES) && $(VENV)/ruff format . && $(NPM) run format
 
 bench:
-	@scripts/setup.sh build python
+	@scripts/setup.sh build python node
 	@$(VENV)/pip install --quiet -r bench/requirements.txt
 	@$(call build,build,,querent bench_bind)
 	@$(VENV)/python bench/parse_and_bind.py
 	@$(VENV)/python bench/metrics.py
+	@PATH="$(CURDIR)/build/node/bin:$$PATH" $(VENV)/python bench/mcp_speed.py
 
 fuzz:
 	@scripts/setup.sh build clang

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 
 import httpx2
 from anyio.from_thread import start_blocking_portal
+from mcp import Client, MCPError, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from harness import ROOT
-from mcp import Client, MCPError, StdioServerParameters, stdio_client
 
 CLIENTS = ROOT / "tests/clients"
 NODE = shutil.which("node", path=f"{ROOT}/build/node/bin{os.pathsep}{os.environ['PATH']}")

@@ -18,7 +18,6 @@ import pytest
 
 from harness import BUILD, PROGRAM, SHOP_POLICY, querent
 from learning import listed
-from test_charts import fontconfig_keeps_its_cache  # noqa: F401 (a fixture)
 
 BY_CHANNEL = "SELECT channel, COUNT(*) AS n FROM orders GROUP BY channel"
 PROMPT = "querent> "

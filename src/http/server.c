@@ -142,6 +142,7 @@ bool server_run(Runtime *runtime, const ServerSettings *settings, const Task *ou
         !(server.mcp = mcp_server_new(arena, runtime, settings->tools, error)) ||
         !(backend = module_load("microhttpd", error)) || !warm_up(runtime, &task, error))
         return false;
+    arena_keep_spare_memory();
     server.store = runtime_store(runtime, error);
     server.endpoints = endpoints_all(arena);
     server.meters = meters_new(arena);

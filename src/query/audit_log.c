@@ -7,7 +7,7 @@
     "microseconds, query"
 #define PRUNED_AT_ONCE 2000
 
-enum { COLUMN_COUNT = 11, ROWS_PER_INSERT = 20, PAGE_CHARACTERS = 4 << 20 };
+enum { COLUMN_COUNT = 11, ROWS_PER_INSERT = 8, PAGE_CHARACTERS = 4 << 20 };
 
 static const double YIELD_SECONDS = 0.002;
 
