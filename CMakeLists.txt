@@ -23,7 +23,6 @@ find_package(Threads REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.72 jansson yaml-0.1 sqlite3>=3.37
                   libsodium)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.85)
-pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 pkg_check_modules(LIBEDIT REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo>=1.16 cairo-svg pangocairo>=1.44 zlib)
@@ -87,9 +86,14 @@ endfunction()
 add_program(querent src/cli/main.c)
 add_module(editline src/cli/editline PkgConfig::LIBEDIT)
 add_module(curl src/base/curl PkgConfig::CURL)
-add_module(postgres src/db/postgres PkgConfig::LIBPQ)
 add_module(microhttpd src/http/microhttpd PkgConfig::MICROHTTPD)
 add_module(cairo src/insight/cairo PkgConfig::CAIRO)
+
+# Each engine's driver finds its own libraries.
+file(GLOB drivers CONFIGURE_DEPENDS src/db/*/module.cmake)
+foreach(driver IN LISTS drivers)
+  include(${driver})
+endforeach()
 
 add_subdirectory(tests)
 add_subdirectory(bench)

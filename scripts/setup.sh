@@ -10,9 +10,9 @@ debian_packages() {
         libyaml-dev libsqlite3-dev libpq-dev libcurl4-openssl-dev ca-certificates sqlite3 \
         libcairo2-dev libpango1.0-dev zlib1g-dev fonts-open-sans fonts-dejavu-core \
         fonts-wqy-microhei fonts-lohit-deva fonts-tlwg-loma-otf libedit-dev libsodium-dev \
-        libmicrohttpd-dev ;;
+        libmicrohttpd-dev libmariadb-dev libssl-dev ;;
     download) echo curl ca-certificates libgomp1 ;;
-    test) echo postgresql ;;
+    test) echo postgresql mariadb-server-core mariadb-server ;;
     clang) echo clang clang-format clang-tidy libclang-rt-dev shellcheck python3 ;;
     python) echo python3-venv ;;
     esac
@@ -21,8 +21,8 @@ debian_packages() {
 homebrew_packages() {
     case $1 in
     build) echo cmake ninja pkgconf glib jansson libyaml sqlite libpq curl cairo pango libedit \
-        libsodium libmicrohttpd ;;
-    test) echo postgresql@17 ;;
+        libsodium libmicrohttpd mariadb-connector-c openssl@3 ;;
+    test) echo postgresql@17 mariadb ;;
     clang) echo llvm clang-format shellcheck ;;
     python) echo python ;;
     node) echo node ;;

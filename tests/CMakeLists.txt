@@ -3,7 +3,7 @@ target_link_libraries(test_catalog PRIVATE PkgConfig::CORE)
 target_include_directories(test_catalog PUBLIC c)
 
 add_custom_target(test_programs)
-foreach(name IN ITEMS call_operations run_sql_cases test_database test_numbers)
+foreach(name IN ITEMS call_operations run_sql_cases run_unguarded test_database test_numbers)
   add_program(${name} EXCLUDE_FROM_ALL c/${name}.c)
   target_link_libraries(${name} PRIVATE test_catalog)
   add_dependencies(test_programs ${name} querent)

@@ -1,12 +1,13 @@
 import os
-from dataclasses import dataclass
 
 import pytest
 
-from harness import PUBLIC_DATA, SHOP, make_sqlite, sqlite_rows
+from engines import ENGINE_NAMES
+from harness import PUBLIC_DATA
 from learning import State
-from postgres import Cluster, postgres_rows
 from scripted_model import ScriptedModel
+
+pytest_plugins = [f"engine_{name}" for name in ENGINE_NAMES]
 
 PROVIDER_PREFIXES = ("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GEMINI_", "OLLAMA_")
 SETTINGS = (
@@ -33,37 +34,13 @@ def isolated(request, tmp_path, monkeypatch):
             monkeypatch.delenv(name)
 
 
-@pytest.fixture(scope="session")
-def cluster():
-    with Cluster() as running:
-        yield running
-
-
-@dataclass
-class Engine:
-    name: str
-    create: object  # takes a script; gives what --db takes
-    rows: object  # takes that and SQL; runs it without Querent
-    shop: str = ""
-
-
-@pytest.fixture(scope="session")
-def sqlite(tmp_path_factory):
-    def create(script):
-        return make_sqlite(tmp_path_factory.mktemp("sqlite") / "data.db", script)
-
-    return Engine("sqlite", create, sqlite_rows, create((SHOP / "data.sql").read_text()))
-
-
-@pytest.fixture(scope="session")
-def postgres(cluster):
-    return Engine(
-        "postgres", cluster.create, postgres_rows, cluster.create((SHOP / "data.sql").read_text())
-    )
-
-
 @pytest.fixture(scope="session", params=["sqlite", "postgres"])
 def engine(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session", params=ENGINE_NAMES)
+def any_engine(request):
     return request.getfixturevalue(request.param)
 
 

@@ -16,7 +16,7 @@ def in_parallel(function, items):
         return [result for result in pool.map(function, items) if result is not None]
 
 
-@pytest.mark.parametrize("dialect", ["sqlite", "postgres"])
+@pytest.mark.parametrize("dialect", ["sqlite", "postgres", "mysql", "duckdb", "trino", "snowflake"])
 def test_published_queries_parse(public_data, dialect):
     cases = [
         case for path in public_data.glob(f"parser/*_{dialect}.jsonl") for case in read_lines(path)
@@ -26,7 +26,7 @@ def test_published_queries_parse(public_data, dialect):
         error = document("check", "--dialect", dialect, "-", stdin=case["sql"])["error"]
         return error and (case["id"], error["message"])
 
-    assert len(cases) > 800
+    assert len(cases) > 100
     assert in_parallel(fault, cases) == []
 
 

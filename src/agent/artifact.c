@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "semantic/definition.h"
 
+enum { WAREHOUSE_SECONDS = 120 };
+
 static const Policy DEFAULT_POLICY = {.max_rows = 1000,
                                       .max_bytes = 64 << 20,
                                       .timeout_seconds = 30,
@@ -198,6 +200,8 @@ const Artifact *artifact_over_database(Arena *arena, Database *database,
     if (!database_set_zone(database, artifact->zone, error))
         return NULL;
     artifact->policy = DEFAULT_POLICY;
+    if (db_target_is_warehouse(database_target(database)))
+        artifact->policy.timeout_seconds = WAREHOUSE_SECONDS;
     Catalog *catalog = database_discover(arena, database, task, error);
     if (catalog && sources->marks_only)
         model = sensitive_marks_of(arena, artifact, &model, catalog);

@@ -111,10 +111,11 @@ static bool split_by(Splitter *splitter, Dimension *dimension, Error *error)
              arena_printf(arena, "querent_split_%zu (%s%s) AS (%s)", number,
                           dimension ? "value, " : "", splitter->columns, compiled.sql));
     VEC_PUSH(arena, &splitter->parts,
-             arena_printf(
-                 arena, "SELECT %s AS dimension, %s AS value, %s FROM querent_split_%zu",
-                 sql_quote_string(arena, dimension ? dimension_text(arena, dimension) : "(all)"),
-                 dimension ? "CAST(value AS TEXT)" : "'(all)'", splitter->columns, number));
+             arena_printf(arena, "SELECT %s AS dimension, %s AS value, %s FROM querent_split_%zu",
+                          sql_quote_string(arena, splitter->setting->dialect,
+                                           dimension ? dimension_text(arena, dimension) : "(all)"),
+                          dimension ? "CAST(value AS TEXT)" : "'(all)'", splitter->columns,
+                          number));
     return true;
 }
 

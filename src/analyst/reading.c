@@ -139,6 +139,9 @@ static void read_select(Reader reader, GString *text, const SqlQuery *select)
                                read_list(reader, &select->group_by, 0, " and "));
     if (select->having)
         g_string_append_printf(text, " for which %s", read_expr(reader, select->having));
+    if (select->qualify)
+        g_string_append_printf(text, ", keeping those where %s",
+                               read_expr(reader, select->qualify));
 }
 
 static const char *read_query(Reader reader, const SqlQuery *query)

@@ -205,8 +205,7 @@ static bool handle_connect(Reply *reply, const Call *call, Error *error)
 
 static const Parameter CONNECT[] = {
     {"target", PARAMETER_TEXT, "DATABASE",
-     .help = "A SQLite file or a postgres:// URL; without it, test what is saved",
-     .positional = true},
+     .help = "A file or a URL, as for --db; without it, test what is saved", .positional = true},
     {"name", PARAMETER_TEXT, "NAME", .help = "The name to save it under (default: default)"},
     {"test", PARAMETER_FLAG, NULL, .help = "Only test it; save nothing"},
     {0},

@@ -8,7 +8,8 @@ bool connection_target(DbTarget *out, Arena *arena, const Project *project,
     if (!db_target_parse(out, arena, connection->url, connection->name ? project->folder : NULL,
                          error))
         return false;
-    if (out->engine != ENGINE_SQLITE)
+    out->date_order = connection->date_order;
+    if (!db_target_is_local(out))
         out->password =
             environment_or(&project->environment, text_or(connection->password, out->password),
                            "QUERENT_DB_PASSWORD");
@@ -76,6 +77,7 @@ bool connection_choose(Connection *out, const Project *project, const Settings *
     StringList same = connections_to(project->arena, project, &out->target);
     if (!saved.name && same.count && !project_connection(&saved, project, same.items[0], error))
         return false;
+    out->target.date_order = text_or(settings->date_order, saved.date_order);
     out->is_saved = saved.name != NULL;
     out->name = saved.name ? saved.name : unsaved_name(project, &out->target);
     return check_direct(project, &saved, error);

@@ -8,7 +8,7 @@
 
 /* The options that every face takes. Any may be NULL, empty or 0; all must outlive the runtime. */
 typedef struct {
-    const char *db, *project, *model, *second_model, *base_url, *now;
+    const char *db, *project, *model, *second_model, *base_url, *now, *date_order;
     StringList semantic_files;
     ScopeRules scope;
     bool marks_only;           /* see ArtifactSources */

@@ -97,7 +97,8 @@ static const Parameter CHECK[] = {
     DATABASE_PARAMETER,
     SQL_PARAMETER,
     {"dialect", PARAMETER_TEXT, "NAME",
-     .help = "With no database, check only the syntax of sqlite or postgres",
+     .help = "With no database, check only the syntax of sqlite, duckdb, postgres, mysql, trino or "
+             "snowflake",
      .hidden_from = FACES_REMOTE},
     {0},
 };

@@ -16,7 +16,9 @@ typedef struct {
     const char *unix_socket; /* connect here in place of the URL's host, when not NULL */
     StringList headers;      /* "name: value" lines */
     const char *body;        /* sent with POST; NULL makes a GET */
+    const char *method;      /* in place of those, when not NULL */
     bool follow_redirects;
+    bool accepts_compressed; /* the body is then given as it was before compression */
     /* Receives the body piece by piece. Returning false ends the transfer, which is no failure. */
     bool (*on_data)(const HttpResponse *response, const char *data, size_t size, void *payload);
     void *payload;

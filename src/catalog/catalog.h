@@ -64,9 +64,10 @@ struct Relation {
 
 typedef struct {
     Arena *arena;
-    const char *engine;   /* "PostgreSQL 15.4" */
-    const char *database; /* the name that may qualify a schema */
-    bool privileged;      /* the database role is a superuser */
+    const char *engine;    /* "PostgreSQL 15.4" */
+    const char *database;  /* the name that may qualify a schema */
+    bool privileged;       /* the database role is a superuser */
+    bool tables_keep_case; /* their names do, although those of columns do not */
     StringList search_path;
     RelationList relations;
     StringList user_types;           /* enums and domains, which casts may name */

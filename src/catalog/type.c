@@ -11,26 +11,29 @@ static const struct {
     [TYPE_UNKNOWN] = {"unknown", ""},
     [TYPE_NULL] = {"unknown", ""},
     [TYPE_BOOLEAN] = {"boolean", "boolean bool"},
-    [TYPE_INTEGER] = {"integer", "integer int bigint smallint tinyint mediumint int2 int4 int8"},
+    [TYPE_INTEGER] = {"integer",
+                      "integer int bigint smallint tinyint mediumint int2 int4 int8 hugeint "
+                      "utinyint usmallint uinteger ubigint uhugeint byteint signed unsigned"},
     [TYPE_DECIMAL] = {"decimal", "numeric decimal dec number"},
     [TYPE_FLOAT] = {"float", "double float real float4 float8"},
     [TYPE_TEXT] = {"text", "text varchar character char bpchar nvarchar nchar national name "
-                           "citext clob string varchar2"},
+                           "citext clob string varchar2 tinytext mediumtext longtext enum"},
     [TYPE_DATE] = {"date", "date"},
-    [TYPE_TIMESTAMP] = {"timestamp", "timestamp datetime"},
-    [TYPE_TIMESTAMP_TZ] = {"timestamptz", "timestamptz"},
+    [TYPE_TIMESTAMP] = {"timestamp", "timestamp datetime timestamp_ntz timestampntz timestamp_s "
+                                     "timestamp_ms timestamp_us timestamp_ns"},
+    [TYPE_TIMESTAMP_TZ] = {"timestamptz", "timestamptz timestamp_tz timestamp_ltz timestampltz"},
     [TYPE_TIME] = {"time", "time timetz"},
     [TYPE_INTERVAL] = {"interval", "interval"},
-    [TYPE_JSON] = {"json", "json jsonb"},
+    [TYPE_JSON] = {"json", "json jsonb variant object"},
     [TYPE_UUID] = {"uuid", "uuid"},
-    [TYPE_BINARY] = {"binary", "blob bytea binary varbinary"},
-    [TYPE_ARRAY] = {"array", ""},
+    [TYPE_BINARY] = {"binary", "blob bytea binary varbinary tinyblob mediumblob longblob"},
+    [TYPE_ARRAY] = {"array", "array"},
     [TYPE_OTHER] = {"other", ""},
 };
 
 static TypeKind kind_declared_as(const char *word)
 {
-    for (TypeKind kind = TYPE_BOOLEAN; kind < TYPE_ARRAY; kind++)
+    for (TypeKind kind = TYPE_BOOLEAN; kind <= TYPE_ARRAY; kind++)
         if (text_in_words(word, TYPES[kind].declared_as))
             return kind;
     return TYPE_OTHER;

@@ -60,8 +60,7 @@ static void check_last_day(Checker *checker, const Site *site, const SqlExpr *va
     Day last = day_read(text_or(written_date(bound), ""));
     report(checker, may_be_meant ? SEVERITY_NOTE : SEVERITY_ERROR,
            say(checker, "Use a range that starts with >= and ends with < %s.",
-               last ? sql_quote_string(checker->arena, day_text(checker->arena, last + 1))
-                    : "the next day"),
+               last ? part_string(checker, day_text(checker->arena, last + 1)) : "the next day"),
            "%s leaves out the rows later on the day %s, because %s has times",
            shown(checker, site->expr), shown(checker, bound), shown(checker, value));
 }

@@ -57,7 +57,7 @@ static bool is_set_aside(const Checker *checker, const Snippet *condition)
     VEC_EACH (use, condition->columns) {
         VEC_EACH (value, use.column->valid_values)
             if (says(checker, value, &(StringList){0}) &&
-                !strstr(condition->text, sql_quote_string(checker->arena, value)))
+                !strstr(condition->text, part_string(checker, value)))
                 return true;
         if (says(checker, use.column->name, &use.column->aliases))
             return true;

@@ -16,7 +16,7 @@ static const SqlExpr *key_led_by_nulls(const Checker *checker, const SqlQuery *s
 {
     const SqlExpr *key = sql_unalias(term.expr);
     bool nulls_lead =
-        term.nulls == NULLS_DEFAULT && term.descending == checker->dialect->nulls_sort_high;
+        term.nulls == NULLS_DEFAULT && sql_nulls_lead(checker->dialect, term.descending);
     return nulls_lead && key->nullable && !is_filtered_non_null(checker, select, key) ? key : NULL;
 }
 
@@ -93,7 +93,7 @@ static bool leader_has_a_value(Checker *checker, const SqlExpr *key, const Value
                                    value->kind == VALUE_NULL ? "IS NULL" : "= ",
                                    value->kind == VALUE_NULL || value->kind == VALUE_INTEGER
                                        ? value->text
-                                       : sql_quote_string(checker->arena, value->text));
+                                       : part_string(checker, value->text));
     }
     return probe(checker, select, "SELECT 1 %s LIMIT 1",
                  part_rows(checker, select, NULL, condition->str));

@@ -164,6 +164,11 @@ const char *part_column(const Checker *checker, const Column *column)
     return sql_quote_name(checker->arena, checker->dialect, column->name);
 }
 
+const char *part_string(const Checker *checker, const char *text)
+{
+    return sql_quote_string(checker->arena, checker->dialect, text);
+}
+
 const char *part_table(const Checker *checker, const Relation *relation)
 {
     return sql_quote_relation(checker->arena, checker->dialect, relation);
@@ -185,5 +190,5 @@ const char *shown_value(const Checker *checker, const SqlExpr *column, const cha
     if (privacy_of_field(checker->arena, column->field) != PRIVACY_NONE ||
         privacy_shows_in_value(value))
         return "a value";
-    return sql_quote_string(checker->arena, text_excerpt(checker->arena, value, LONGEST));
+    return part_string(checker, text_excerpt(checker->arena, value, LONGEST));
 }

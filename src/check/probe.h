@@ -40,6 +40,8 @@ const Value *probe(Checker *checker, const SqlQuery *select, const char *format,
 const ResultSet *probe_rows(Checker *checker, size_t max_rows, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+const char *part_string(const Checker *checker, const char *text);
+
 /* For probes of a whole table: the quoted names of a column and of its table. */
 const char *part_column(const Checker *checker, const Column *column);
 const char *part_table(const Checker *checker, const Relation *relation);

@@ -40,9 +40,9 @@ static const char *subject_in_table(const Filter *filter, const SqlExpr *expr)
 static bool may_hold(Checker *checker, const Relation *table, const char *subject, const char *op,
                      const char *value)
 {
-    const ResultSet *found = probe_rows(checker, 1, "SELECT 1 FROM %s WHERE %s %s %s LIMIT 1",
-                                        part_table(checker, table), subject, op,
-                                        sql_quote_string(checker->arena, value));
+    const ResultSet *found =
+        probe_rows(checker, 1, "SELECT 1 FROM %s WHERE %s %s %s LIMIT 1",
+                   part_table(checker, table), subject, op, part_string(checker, value));
     return !found || found->rows.count > 0;
 }
 
@@ -92,8 +92,7 @@ static const char *find_in_another_case(const Filter *filter, const char *value)
     const ResultSet *found = probe_rows(
         checker, 1,
         "SELECT %s FROM %s WHERE LOWER(TRIM(CAST(%s AS TEXT))) = LOWER(TRIM(%s)) LIMIT 1", name,
-        part_table(checker, filter->column->relation), name,
-        sql_quote_string(checker->arena, value));
+        part_table(checker, filter->column->relation), name, part_string(checker, value));
     return found && found->rows.count ? found->rows.items[0]->text : NULL;
 }
 
@@ -111,8 +110,7 @@ static const Column *find_holder(const Filter *filter, const char *value)
                 continue;
             VEC_PUSH(checker->arena, &tests,
                      say(checker, "WHEN CAST(%s AS TEXT) = %s THEN %zu",
-                         part_column(checker, column), sql_quote_string(checker->arena, value),
-                         columns.count));
+                         part_column(checker, column), part_string(checker, value), columns.count));
             VEC_PUSH(checker->arena, &columns, column);
         }
         const ResultSet *found =
@@ -152,7 +150,7 @@ static void diagnose(const Filter *filter, const char *value)
         say(checker, "no row has %s = %s",
             filter->subject == filter->reference ? column_label(checker, filter->column)
                                                  : shown(checker, filter->subject),
-            sql_quote_string(checker->arena, text_excerpt(checker->arena, value, 60)));
+            part_string(checker, text_excerpt(checker->arena, value, 60)));
     const char *listing = hint_from_values(filter, values);
     const char *nearest = NULL;
     Likeness near = find_nearest(&nearest, filter, values, value);
@@ -240,7 +238,7 @@ static const ResultSet *find_held(const Filter *filter)
                  say(checker, "(SELECT 1 FROM %s WHERE %s = %s LIMIT 1)",
                      part_table(checker, filter->column->relation),
                      subject_in_table(filter, filter->subject),
-                     sql_quote_string(checker->arena, literal->text)));
+                     part_string(checker, literal->text)));
     return probe_rows(checker, 1, "SELECT %s", text_join(checker->arena, &tests, ", "));
 }
 
@@ -272,11 +270,11 @@ static bool differ_only_in_case_or_ends(const char *a, const char *b)
 static bool is_passed_over(const Filter *filter, const char *stored, const char *value)
 {
     Checker *checker = filter->checker;
-    const ResultSet *found = probe_rows(
-        checker, 1, "SELECT 1 FROM %s WHERE %s = %s AND %s <> %s LIMIT 1",
-        part_table(checker, filter->column->relation), part_column(checker, filter->column),
-        sql_quote_string(checker->arena, stored), subject_in_table(filter, filter->subject),
-        sql_quote_string(checker->arena, value));
+    const ResultSet *found =
+        probe_rows(checker, 1, "SELECT 1 FROM %s WHERE %s = %s AND %s <> %s LIMIT 1",
+                   part_table(checker, filter->column->relation),
+                   part_column(checker, filter->column), part_string(checker, stored),
+                   subject_in_table(filter, filter->subject), part_string(checker, value));
     return found && found->rows.count;
 }
 
@@ -301,7 +299,7 @@ static void check_other_spellings(const Filter *filter, const char *value)
                "%s holds %s as well, which a filter on %s passes over",
                column_label(checker, filter->column),
                shown_value(checker, filter->reference, stored),
-               sql_quote_string(checker->arena, text_excerpt(checker->arena, value, 60)));
+               part_string(checker, text_excerpt(checker->arena, value, 60)));
         return;
     }
 }

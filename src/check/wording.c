@@ -29,17 +29,16 @@ void check_broad_pattern(Checker *checker, const Site *site)
         return;
     const char *name = say(checker, "LOWER(%s)", part_column(checker, column));
     const char *table = part_table(checker, column->relation);
-    const char *exact = say(checker, "LOWER(%s)", sql_quote_string(checker->arena, core));
-    const ResultSet *wider = probe_rows(checker, 1,
-                                        "SELECT 1 FROM %s WHERE %s LIKE LOWER(%s) AND %s <> %s AND "
-                                        "EXISTS (SELECT 1 FROM %s WHERE %s = %s) LIMIT 1",
-                                        table, name, sql_quote_string(checker->arena, pattern),
-                                        name, exact, table, name, exact);
+    const char *exact = say(checker, "LOWER(%s)", part_string(checker, core));
+    const ResultSet *wider =
+        probe_rows(checker, 1,
+                   "SELECT 1 FROM %s WHERE %s LIKE LOWER(%s) AND %s <> %s AND "
+                   "EXISTS (SELECT 1 FROM %s WHERE %s = %s) LIMIT 1",
+                   table, name, part_string(checker, pattern), name, exact, table, name, exact);
     if (wider && wider->rows.count)
         report(checker, SEVERITY_WARNING, "Compare with = if only that value is meant.",
-               "%s is itself a value of %s, but %s takes in others too",
-               sql_quote_string(checker->arena, core), column_label(checker, column),
-               shown(checker, like->args.items[1]));
+               "%s is itself a value of %s, but %s takes in others too", part_string(checker, core),
+               column_label(checker, column), shown(checker, like->args.items[1]));
 }
 
 /* The result's columns, if they name things that have many rows of `detail` each; otherwise NULL.

@@ -9,7 +9,7 @@
 /* Every value is taken as bytes ("filename"), which GLib would otherwise convert from the locale.
  */
 typedef struct {
-    char *db, *project, *model, *second_model, *base_url, *now, *format;
+    char *db, *project, *model, *second_model, *base_url, *now, *date_order, *format;
     char **semantic, **exclude, **include, **allow_function;
 } CommonOptions;
 
@@ -72,7 +72,9 @@ static void add_common_options(GOptionContext *context, CommonOptions *options)
 {
     const GOptionEntry entries[] = {
         {"db", 0, 0, G_OPTION_ARG_FILENAME, &options->db,
-         "A SQLite file or a postgres:// URL [QUERENT_DB]", "FILE|URL"},
+         "The database: " DB_TARGET_FORMS " [QUERENT_DB]", "FILE|URL"},
+        {"date-order", 0, 0, G_OPTION_ARG_FILENAME, &options->date_order,
+         "How to read 03/04/2026 in a CSV file that does not show it: dmy or mdy", "ORDER"},
         {"project", 0, 0, G_OPTION_ARG_FILENAME, &options->project,
          "The folder of querent.yaml (default: the nearest)", "DIR"},
         {"semantic", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->semantic, "A semantic model",
@@ -155,6 +157,7 @@ static Settings adopt_settings(Arena *arena, const CommonOptions *options)
                       .second_model = arena_adopt(arena, options->second_model),
                       .base_url = arena_adopt(arena, options->base_url),
                       .now = arena_adopt(arena, options->now),
+                      .date_order = arena_adopt(arena, options->date_order),
                       .semantic_files = adopt_list(arena, options->semantic),
                       .scope = {adopt_list(arena, options->exclude),
                                 adopt_list(arena, options->include),

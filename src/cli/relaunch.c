@@ -114,6 +114,7 @@ bool relaunch_anywhere(Launch *out, Runtime *runtime, const Command *command, co
     add_model(&builder, "second-model", from_shell(settings->second_model, "QUERENT_SECOND_MODEL"));
     add_option(&builder, "base-url", from_shell(settings->base_url, "QUERENT_BASE_URL"));
     add_option(&builder, "now", settings->now);
+    add_option(&builder, "date-order", settings->date_order);
     add_own_options(&builder, command);
     add_variable(&builder, "QUERENT_HOME", absolute(arena, from_shell(NULL, "QUERENT_HOME")));
     *out = builder.launch;

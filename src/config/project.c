@@ -46,27 +46,39 @@ typedef struct {
     const YamlNode *node;
     const char *url, *type, *database_path, *host, *port, *database, *user, *password, *sslmode,
         *schema;
-    const char *access;
+    const char *account, *warehouse, *role, *catalog, *authenticator, *private_key_path;
+    const char *token, *private_key_passphrase, *date_order, *access;
     bool read_only, direct;
 } ConnectionFile;
 
-static const RecordShape CONNECTION = {"a connection", sizeof(ConnectionFile),
-                                       (const RecordKey[]){
-                                           {RECORD_KEY(ConnectionFile, url, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, type, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, database_path, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, host, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, port, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, database, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, user, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, password, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, sslmode, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, schema, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, access, RECORD_TEXT)},
-                                           {RECORD_KEY(ConnectionFile, read_only, RECORD_BOOL)},
-                                           {RECORD_KEY(ConnectionFile, direct, RECORD_BOOL)},
-                                           {0},
-                                       }};
+static const RecordShape CONNECTION = {
+    "a connection", sizeof(ConnectionFile),
+    (const RecordKey[]){
+        {RECORD_KEY(ConnectionFile, url, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, type, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, database_path, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, host, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, port, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, database, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, user, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, password, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, sslmode, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, schema, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, account, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, warehouse, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, role, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, catalog, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, authenticator, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, private_key_path, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, token, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, private_key_passphrase, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, date_order, RECORD_TEXT)},
+        {RECORD_KEY(ConnectionFile, access, RECORD_TEXT)},
+
+        {RECORD_KEY(ConnectionFile, read_only, RECORD_BOOL)},
+        {RECORD_KEY(ConnectionFile, direct, RECORD_BOOL)},
+        {0},
+    }};
 
 static const char *nearest_project(Arena *arena)
 {
@@ -215,19 +227,33 @@ static void add_parameter(GString *url, const char *name, const char *value)
     }
 }
 
-static const char *url_from_fields(Arena *arena, const ConnectionFile *file)
+static const char *url_from_fields(const Project *project, const ConnectionFile *file)
 {
-    if (text_equal_folded(file->type, "sqlite"))
+    Arena *arena = project->arena;
+    if (text_in_words(file->type, "sqlite duckdb files csv parquet"))
         return text_or(file->database_path, file->database);
     GString *url = arena_string(arena);
     g_string_printf(url, "%s:///", file->type);
-    g_string_append_uri_escaped(url, text_or(file->database, ""), NULL, FALSE);
-    add_parameter(url, "host", file->host);
+    g_string_append_uri_escaped(url, text_or(file->catalog, text_or(file->database, "")), NULL,
+                                FALSE);
+    add_parameter(url, "host", text_or(file->host, file->account));
+    add_parameter(url, "account", file->host ? file->account : NULL);
     add_parameter(url, "port", file->port);
     add_parameter(url, "user", file->user);
     add_parameter(url, "sslmode", file->sslmode);
-    add_parameter(url, "options",
-                  file->schema ? arena_printf(arena, "-csearch_path=%s", file->schema) : NULL);
+    add_parameter(url, "warehouse", file->warehouse);
+    add_parameter(url, "role", file->role);
+    add_parameter(url, "authenticator", file->authenticator);
+    if (file->private_key_path)
+        add_parameter(url, "private_key_path",
+                      *file->private_key_path == '~'
+                          ? file->private_key_path
+                          : arena_adopt(arena, g_canonicalize_filename(file->private_key_path,
+                                                                       project->folder)));
+    if (file->schema && g_ascii_strncasecmp(file->type, "postgres", strlen("postgres")) == 0)
+        add_parameter(url, "options", arena_printf(arena, "-csearch_path=%s", file->schema));
+    else
+        add_parameter(url, "schema", file->schema);
     return url->str;
 }
 
@@ -243,10 +269,14 @@ static bool read_connection(ConnectionSettings *out, const Project *project, con
         return error_hint(error, "Querent only reads. Set \"access: read_only\".");
     }
     bool has_fields = file.database_path || file.host || file.port || file.database || file.user ||
-                      file.sslmode || file.schema;
-    *out = (ConnectionSettings){entry->key->text, file.url, file.password, file.direct};
+                      file.sslmode || file.schema || file.account || file.warehouse || file.role ||
+                      file.catalog || file.authenticator || file.private_key_path;
+    *out = (ConnectionSettings){
+        entry->key->text, file.url,
+        text_or(file.token, text_or(file.private_key_passphrase, file.password)), file.direct,
+        file.date_order};
     if (!file.url && file.type)
-        out->url = url_from_fields(project->arena, &file);
+        out->url = url_from_fields(project, &file);
     if (out->url && !(file.url && has_fields))
         return true;
     yaml_fail(entry->key, error, "connection \"%s\" must say in one way where its database is",

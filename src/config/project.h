@@ -19,6 +19,7 @@ typedef struct {
     const char *url; /* or a path, relative to the project */
     const char *password;
     bool direct; /* open to questions even when the project has agents */
+    const char *date_order;
 } ConnectionSettings;
 
 typedef struct {

@@ -35,7 +35,7 @@ static void close_database(void *opaque)
 Database *database_new(Arena *arena, const DbTarget *target, Error *error)
 {
     const DbDriver *driver =
-        target->engine == ENGINE_SQLITE ? &DB_SQLITE : module_load("postgres", error);
+        db_target_module(target) ? module_load(db_target_module(target), error) : &DB_SQLITE;
     if (!driver)
         return NULL;
     Database *database = ARENA_NEW(arena, Database);

@@ -62,7 +62,7 @@ static bool fail(const Connection *connection, Error *error)
     switch (sqlite3_errcode(connection->handle)) {
     case SQLITE_NOTADB:
         error_set(error, ERROR_CONFIG, "\"%s\" is not a SQLite database", connection->path);
-        return error_hint(error, "Give the path of a SQLite file, or a postgres:// URL.");
+        return error_hint(error, "Give " DB_TARGET_FORMS ".");
     case SQLITE_BUSY:
         error_set(error, ERROR_CONNECTION, "\"%s\" is locked by another program", connection->path);
         return error_hint(error, "Try again once it has finished writing.");
@@ -96,7 +96,7 @@ static void *open_connection(const DbTarget *target, const Task *task, Error *er
                         SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL)) {
         error_set(error, ERROR_CONFIG, "could not open the database \"%s\": %s", target->location,
                   g_strerror(is_folder ? EISDIR : errno));
-        error_hint(error, "Give the path of a SQLite file, or a postgres:// URL.");
+        error_hint(error, "Give " DB_TARGET_FORMS ".");
         close_connection(connection);
         return NULL;
     }

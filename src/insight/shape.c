@@ -141,7 +141,7 @@ static SqlWalk stop_at_ranked(SqlExpr *expr, G_GNUC_UNUSED void *payload)
 /* Whether groups are kept for their size or rank, which cuts as a LIMIT does. */
 static bool keeps_some_groups(const SqlQuery *query)
 {
-    return query->having ||
+    return query->having || query->qualify ||
            !sql_walk_expr(query->where, &(SqlVisitor){stop_at_ranked, sql_skip_query, NULL});
 }
 

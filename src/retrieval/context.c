@@ -55,7 +55,7 @@ static void append_mentions(const Builder *builder, GString *text)
                 text->len == start ? "Stored values that the question may mean:\n" : "",
                 sql_quote_relation(arena, dialect, mention.column->relation),
                 sql_quote_name(arena, dialect, mention.column->name),
-                quoted_values(arena, &mention.values->mentioned));
+                quoted_values(arena, dialect, &mention.values->mentioned));
 }
 
 /* The less likely a table is to be needed, the less room it may take from the others. */

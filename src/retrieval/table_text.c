@@ -33,14 +33,15 @@ static const char *names_of(const Writer *writer, const ColumnList *columns)
     return text_join(writer->arena, &names, ", ");
 }
 
-const char *quoted_values(Arena *arena, const StringList *values)
+const char *quoted_values(Arena *arena, const SqlDialect *dialect, const StringList *values)
 {
     StringList quoted = {0};
     for (size_t i = 0; i < MIN(values->count, MOST_VALUES); i++) {
         const char *value = values->items[i];
         bool fits = strlen(value) <= LONGEST_VALUE && !strpbrk(value, "\r\n");
         VEC_PUSH(arena, &quoted,
-                 sql_quote_string(arena, fits ? value : text_excerpt(arena, value, LONGEST_VALUE)));
+                 sql_quote_string(arena, dialect,
+                                  fits ? value : text_excerpt(arena, value, LONGEST_VALUE)));
     }
     if (values->count > MOST_VALUES)
         VEC_PUSH(arena, &quoted, "…");
@@ -95,16 +96,19 @@ static Line column_line(const Writer *writer, const Column *column, const Column
             append_reference(writer, line, &key);
     StringList remarks = remarks_on(writer, column->description, &column->aliases);
     if (column->valid_values.count)
-        VEC_PUSH(arena, &remarks, quoted_values(arena, &column->valid_values));
+        VEC_PUSH(arena, &remarks,
+                 quoted_values(arena, writer->artifact->dialect, &column->valid_values));
     else if (values->usual.count)
         VEC_PUSH(arena, &remarks,
-                 arena_printf(arena, "%s%s", quoted_values(arena, &values->usual),
+                 arena_printf(arena, "%s%s",
+                              quoted_values(arena, writer->artifact->dialect, &values->usual),
                               values->may_have_more ? ", …" : ""));
     else if (values->example)
-        VEC_PUSH(arena, &remarks,
-                 arena_printf(
-                     arena, "like %s",
-                     sql_quote_string(arena, text_excerpt(arena, values->example, LONGEST_VALUE))));
+        VEC_PUSH(
+            arena, &remarks,
+            arena_printf(arena, "like %s",
+                         sql_quote_string(arena, writer->artifact->dialect,
+                                          text_excerpt(arena, values->example, LONGEST_VALUE))));
     return (Line){line->str, comment_of(writer, &remarks)};
 }
 

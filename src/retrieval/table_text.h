@@ -11,4 +11,4 @@ const char *table_text(Arena *arena, const Artifact *artifact, const Relation *r
                        const ColumnValues *values, const StringList *terms, size_t max_bytes);
 
 /* Values as a list of SQL strings. */
-const char *quoted_values(Arena *arena, const StringList *values);
+const char *quoted_values(Arena *arena, const SqlDialect *dialect, const StringList *values);

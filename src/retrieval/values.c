@@ -194,7 +194,9 @@ static StringList phrases_of(const Sampler *sampler)
                 end--;
             const char *text = arena_strndup(sampler->arena, phrase->str + start, end - start);
             if (end - start > 1 && !terms_is_filler(*last) && phrases.count < MOST_PHRASES)
-                VEC_PUSH(sampler->arena, &phrases, sql_quote_string(sampler->arena, text));
+                VEC_PUSH(
+                    sampler->arena, &phrases,
+                    sql_quote_string(sampler->arena, sampler->request->artifact->dialect, text));
         }
     }
     return phrases;

@@ -151,11 +151,11 @@ static const char *order_by(Compiler *compiler)
     if (!request.order.count && (!is_series || request.limit))
         VEC_PUSH(compiler->arena, &request.order, (Sort){request.by.count, true});
     VEC_EACH (sort, request.order)
-        VEC_PUSH(
-            compiler->arena, &terms,
-            WRITE(compiler, "%s%s%s", names->items[sort.column], sort.descending ? " DESC" : "",
-                  sort.descending == compiler->setting->dialect->nulls_sort_high ? " NULLS LAST"
-                                                                                 : ""));
+        VEC_PUSH(compiler->arena, &terms,
+                 WRITE(compiler, "%s%s%s", names->items[sort.column],
+                       sort.descending ? " DESC" : "",
+                       sql_nulls_lead(compiler->setting->dialect, sort.descending) ? " NULLS LAST"
+                                                                                   : ""));
     for (size_t i = 0; !request.order.count && i < request.by.count; i++)
         VEC_PUSH(compiler->arena, &terms, names->items[i]);
     return WRITE(compiler, " ORDER BY %s%s", text_join(compiler->arena, &terms, ", "),

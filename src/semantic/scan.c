@@ -184,7 +184,7 @@ static const char *literal_of(Compiler *compiler, const Filter *filter, const ch
                            : type_is_dated(type)  ? "a date, as YYYY-MM-DD"
                                                   : NULL;
     if (!expected)
-        return sql_quote_string(compiler->arena, value);
+        return sql_quote_string(compiler->arena, compiler->setting->dialect, value);
     if (type_is_number(type) && g_regex_match_simple("^-?[0-9]+(\\.[0-9]+)?\\z", value, 0, 0))
         return value;
     if (type == TYPE_BOOLEAN && text_in_words(value, "true false yes no 1 0"))

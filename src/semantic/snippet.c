@@ -72,8 +72,8 @@ static bool is_only_items_and_condition(const SqlQuery *query)
 {
     return query->kind == QUERY_SELECT && query->items.count == 1 &&
            !query->items.items[0]->alias.text && !query->from && !query->distinct &&
-           !query->group_by.count && !query->having && !query->order_by.count && !query->limit &&
-           !query->windows.count;
+           !query->group_by.count && !query->having && !query->qualify && !query->groups_by_all &&
+           !query->order_by.count && !query->limit && !query->windows.count;
 }
 
 static SqlQuery *bind_text(SqlBinding *binding, const char *sql, Error *error)

@@ -8,7 +8,7 @@ static void mark_word(const SqlDialect *dialect, SqlExpr *expr)
     static const char *const days[] = {"yesterday", "today", "tomorrow"};
     if (expr->kind != EXPR_STRING)
         return;
-    if (text_equal_folded(expr->text, "now"))
+    if (dialect->clock_literals[CLOCK_NOW_TEXT] && text_equal_folded(expr->text, "now"))
         expr->clock = CLOCK_NOW_TEXT;
     for (size_t i = 0; dialect->clock_literals[CLOCK_DAY_TEXT] && i < G_N_ELEMENTS(days); i++) {
         if (text_equal_folded(expr->text, days[i])) {
@@ -28,7 +28,7 @@ static SqlWalk mark_possible_values(SqlExpr *expr, void *dialect)
 
 static void mark_call(Binder *binder, SqlExpr *expr, const SqlFunction *function)
 {
-    expr->clock = function->clock;
+    expr->clock = function->clock == CLOCK_EPOCH && expr->args.count ? CLOCK_NONE : function->clock;
     if (function->flags & FUNCTION_FROM_TODAY && expr->args.count == 1) {
         SqlExpr *today = sql_call(binder->arena, "current_date", NULL);
         today->call->bare = true;

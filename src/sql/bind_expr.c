@@ -30,6 +30,14 @@ static void refuse_function(Binder *binder, const SqlExpr *call)
               binder->dialect->title);
 }
 
+static bool is_overloaded(const Binder *binder, const char *name)
+{
+    VEC_EACH (overloaded, binder->binding->catalog->overloaded_functions)
+        if (same_name(binder, overloaded, name))
+            return true;
+    return false;
+}
+
 static void resolve_function(Binder *binder, const SqlExpr *expr)
 {
     const SqlNames *path = &expr->path;
@@ -47,8 +55,10 @@ static void resolve_function(Binder *binder, const SqlExpr *expr)
     }
     bool is_grammar =
         function->flags & (FUNCTION_GRAMMAR | FUNCTION_BARE) && !path->items[0].quoted;
-    expr->call->needs_schema = path->count == 1 && !is_grammar &&
-                               text_list_has(&binder->binding->catalog->overloaded_functions, name);
+    /* In quotes, the name could reach a user's function. */
+    path->items[0].quoted &= !follows(binder, NAMES_UNSETTLED);
+    expr->call->needs_schema = path->count == 1 && !is_grammar && binder->dialect->builtin_schema &&
+                               is_overloaded(binder, name);
     /* A query is printed so as to reach the built-in, but a view may already call the other. */
     if (expr->call->needs_schema && binder->in_view)
         refuse_function(binder, expr);
@@ -86,6 +96,11 @@ static void bind_call(Binder *binder, SqlExpr *expr, const Scope *scope)
 {
     SqlCall *call = expr->call;
     resolve_function(binder, expr);
+    /* What an aggregate takes is a row's columns, whatever the clause around it prefers. */
+    Scope of_rows = *scope;
+    of_rows.prefers_aliases = false;
+    bool folds_rows = call->function && call->function->kind == FUNCTION_AGGREGATE && !call->over;
+    scope = folds_rows && scope->prefers_aliases ? &of_rows : scope;
     bind_exprs(binder, &expr->args, scope);
     VEC_EACH (term, call->order_by)
         bind_expr(binder, term.expr, scope);
@@ -155,17 +170,29 @@ static void bind_case(Binder *binder, const SqlExpr *choice, const Scope *scope)
     }
 }
 
+/* Its parameters are the columns of a table that has no name, in a scope of its own. */
+static void bind_lambda(Binder *binder, SqlExpr *lambda, const Scope *scope)
+{
+    SqlSource *parameters = sql_new_source(binder->arena, SOURCE_SUBQUERY, lambda->offset);
+    VEC_EACH (name, lambda->path)
+        bind_add_field(binder, &parameters->fields, parameters, name.text);
+    bind_exprs(binder, &lambda->args,
+               &(Scope){scope, scope->query, .sources = {&parameters, 1, 1}});
+}
+
 static void bind_parts(Binder *binder, SqlExpr *expr, const Scope *scope)
 {
     if (expr->kind == EXPR_COLUMN) {
         bind_column(binder, expr, scope);
     } else if (expr->kind == EXPR_STAR) {
-        if (!follows(binder, NAMES_WHOLE_ROWS))
+        if (!follows(binder, NAMES_WHOLE_ROWS) || follows(binder, NAMES_UNSETTLED))
             bind_fail(binder, ERROR_SYNTAX, expr->offset, "Name a column, or write COUNT(*).",
                       "\"%s.*\" is not a value", bind_spell(binder, &expr->path));
         bind_star(binder, expr, scope);
     } else if (expr->kind == EXPR_CALL) {
         bind_call(binder, expr, scope);
+    } else if (expr->kind == EXPR_LAMBDA) {
+        bind_lambda(binder, expr, scope);
     } else if (expr->kind == EXPR_CASE) {
         bind_case(binder, expr, scope);
     } else if (sql_is_comparison(expr)) {
@@ -202,7 +229,7 @@ void bind_expr(Binder *binder, SqlExpr *expr, const Scope *scope)
     if (binder->in_view)
         read_as_string(binder, expr, scope);
     bind_parts(binder, expr, scope);
-    if (expr->kind == EXPR_MEMBER && !binder->failed)
+    if (expr->kind == EXPR_MEMBER && !binder->failed && !follows(binder, NAMES_MEMBERS))
         check_member(binder, expr);
     if (!binder->failed) {
         bind_clock(binder, expr);

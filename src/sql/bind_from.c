@@ -7,8 +7,8 @@
 static Relation *find_in_schema(const Binder *binder, const char *schema, const char *name)
 {
     Relation *relation = catalog_namesakes(binder->binding->catalog, name);
-    while (relation && !(same_name(binder, relation->name, name) &&
-                         same_name(binder, relation->schema, schema) &&
+    while (relation && !(same_table_name(binder, relation->name, name) &&
+                         same_table_name(binder, relation->schema, schema) &&
                          (binder->in_view || relation_in_scope(relation))))
         relation = relation->namesake;
     return relation;
@@ -58,6 +58,7 @@ static void bind_table(Binder *binder, SqlSource *table, const Scope *left)
         refuse_table(binder, table);
         return;
     }
+    pin_table(binder, table);
     table->query = bind_view(binder, table->relation);
     VEC_EACH (column, table->relation->columns) {
         SqlField *field = table->query ? bind_pass_field(binder, &table->fields, table,
@@ -74,7 +75,8 @@ static void bind_table(Binder *binder, SqlSource *table, const Scope *left)
 
 static void bind_subquery(Binder *binder, SqlSource *source, const Scope *left)
 {
-    bind_query(binder, source->query, source->lateral ? left : left->outer);
+    bind_query(binder, source->query,
+               source->lateral || follows(binder, NAMES_ALWAYS_LATERAL) ? left : left->outer);
     if (binder->failed)
         return;
     source->query->keys = sql_find_keys(binder->arena, source->query);
@@ -95,14 +97,16 @@ static void add_call_fields(Binder *binder, SqlSource *source, SqlExpr *call)
     if (function && function->columns) {
         StringList names = text_words(binder->arena, function->columns);
         VEC_EACH (name, names)
-            add_call_field(binder, source, name, call);
+            add_call_field(binder, source, bind_folded(binder, name), call);
         return;
     }
     /* A lone column takes the name of its source. */
     size_t count = sql_is_call(call, "unnest") ? call->args.count : 1;
     bool is_lone = source->calls.count == 1 && count == 1;
     for (size_t i = 0; i < count; i++) {
-        const char *name = is_lone ? sql_source_name(source) : sql_last_name(&call->path);
+        const char *name = is_lone && !follows(binder, NAMES_UNSETTLED)
+                               ? sql_source_name(source)
+                               : sql_last_name(&call->path);
         SqlField *field = add_call_field(binder, source, name, call);
         field->type = call->type;
         field->nullable = call->nullable || !is_lone;
@@ -119,7 +123,9 @@ static void bind_function(Binder *binder, SqlSource *source, const Scope *left)
     SqlExpr *first = source->calls.items[0];
     /* Only the query can say what columns a record, or a function admitted by name, has. */
     if (source->column_aliases.count &&
-        (source->column_aliases.items[0].type || !first->call->function)) {
+        (source->column_aliases.items[0].type || !first->call->function ||
+         (follows(binder, NAMES_UNSETTLED) && sql_is_call(first, "unnest") &&
+          source->column_aliases.count > first->args.count + source->with_ordinality))) {
         VEC_EACH (column, source->column_aliases) {
             SqlField *field = add_call_field(binder, source, column.name.text, first);
             if (column.type) {
@@ -188,6 +194,7 @@ void bind_source(Binder *binder, SqlSource *source, const Scope *left)
     }
     rename_fields(binder, source);
     number_repeated_names(binder, source);
+    pin_distinct_names(binder, source);
     if (source->kind != SOURCE_JOIN) {
         source->index = left->query->sources.count;
         VEC_PUSH(binder->arena, &left->query->sources, source);

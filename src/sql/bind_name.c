@@ -42,11 +42,11 @@ SqlField *bind_find_field(Binder *binder, const SqlFieldList *fields, SqlName na
 static bool is_named(const Binder *binder, const SqlSource *source, const SqlNames *path,
                      size_t count)
 {
-    if (count > 3 || !same_name(binder, sql_source_name(source), path->items[count - 1].text))
+    if (count > 3 || !same_table_name(binder, sql_source_name(source), path->items[count - 1].text))
         return false;
     return count == 1 ||
            (source->relation && (!source->alias.text || follows(binder, NAMES_REPEAT)) &&
-            same_name(binder, source->relation->schema, path->items[count - 2].text) &&
+            same_table_name(binder, source->relation->schema, path->items[count - 2].text) &&
             (count == 2 ||
              same_name(binder, binder->binding->catalog->database, path->items[0].text)));
 }
@@ -161,7 +161,7 @@ static SqlField *find_alias(Binder *binder, const SqlQuery *query, SqlName name)
 /* An engine would take such a name for the row id of any one table here that has one. */
 static SqlField *find_row_id(Binder *binder, const Scope *scope, SqlName name)
 {
-    if (!text_in_words(name.text, "rowid _rowid_ oid") || !follows(binder, NAMES_FROM_TEXT) ||
+    if (!text_in_words(name.text, "rowid _rowid_ oid") || !follows(binder, NAMES_REPEAT) ||
         scope->sources.count == 0)
         return NULL;
     SqlField *field =
@@ -172,14 +172,70 @@ static SqlField *find_row_id(Binder *binder, const Scope *scope, SqlName name)
     return field;
 }
 
+static bool is_grouped(const SqlQuery *query, const SqlField *field)
+{
+    VEC_EACH (term, query->group_by)
+        if (sql_unalias(term)->field == field)
+            return true;
+    return false;
+}
+
 static SqlField *find_unqualified(Binder *binder, const Scope *scope, SqlName name)
 {
+    SqlField *alias = scope->prefers_aliases ? find_alias(binder, scope->query, name) : NULL;
     SqlField *field = NULL;
+    size_t count = 0;
+    VEC_EACH (source, scope->sources)
+        VEC_EACH (candidate, source->fields)
+            if (alias && same_name(binder, candidate->name, name.text) && count++ == 0)
+                field = candidate;
+    if (alias &&
+        (count != 1 || follows(binder, NAMES_ORDER_ALIASES) || !is_grouped(scope->query, field)))
+        return alias;
+    field = NULL;
     VEC_EACH (source, scope->sources)
         field = only(binder, field, bind_find_field(binder, &source->fields, name), name);
     if (!field)
         field = find_row_id(binder, scope, name);
     return field || !scope->sees_aliases ? field : find_alias(binder, scope->query, name);
+}
+
+/* What else an alias's name could mean, for the guard to judge as well: a column, or a table. */
+static void note_rivals(Binder *binder, SqlExpr *alias, const Scope *scope)
+{
+    SqlField *rival = bind_add_field(binder, &(SqlFieldList){0}, NULL, "");
+    const char *name = sql_last_name(&alias->path);
+    for (; scope; scope = scope->outer) {
+        VEC_EACH (source, scope->query->sources) {
+            bool is_row = follows(binder, NAMES_WHOLE_ROWS) &&
+                          same_name(binder, sql_source_name(source), name);
+            if (bind_spend(binder, source->fields.count))
+                VEC_EACH (field, source->fields)
+                    if (is_row || same_name(binder, field->name, name))
+                        VEC_PUSH(binder->arena, &rival->inputs, field);
+        }
+    }
+    alias->rival = rival;
+}
+
+/* Turns column.member.member into members of the column, if the scope has such a column. */
+static bool bind_members(Binder *binder, SqlExpr *expr, const Scope *scope)
+{
+    const SqlNames path = expr->path;
+    for (size_t count = path.count - 1; count > 0 && !binder->failed; count--) {
+        SqlField *field = count > 1 ? search_scope(binder, scope, &path, count - 1).field
+                                    : find_unqualified(binder, scope, path.items[0]);
+        if (!field || (field->type.kind > TYPE_UNKNOWN && field->type.kind < TYPE_JSON))
+            continue;
+        SqlExpr *record = sql_new_expr(binder->arena, EXPR_COLUMN, expr->offset);
+        record->path = (SqlNames){path.items, count, count};
+        bind_to_field(binder, record, field, scope);
+        expr->kind = EXPR_MEMBER;
+        expr->path = (SqlNames){path.items + count, path.count - count, path.count - count};
+        VEC_PUSH(binder->arena, &expr->args, record);
+        return true;
+    }
+    return false;
 }
 
 static const SqlFieldList *bind_whole_row(Binder *binder, SqlExpr *expr, const Scope *scope)
@@ -211,8 +267,14 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *innermost)
             search.field = row_id_of(binder, search.table, name);
         if (search.field) {
             bind_to_field(binder, column, search.field, scope);
+            if (!search.field->source && follows(binder, NAMES_UNSETTLED))
+                note_rivals(binder, column, innermost);
+            else if (column->is_outer)
+                pin_outer_column(binder, column);
             return true;
         }
+        if (follows(binder, NAMES_MEMBERS) && bind_members(binder, column, scope))
+            return true;
         if (search.table && !follows(binder, NAMES_REPEAT))
             return false;
     }

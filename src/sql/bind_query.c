@@ -1,6 +1,8 @@
 /* Select lists, set operations, and the clauses that may refer to result columns. */
 #include "sql/binder_internal.h"
 
+#include "sql/walk.h"
+
 enum { MOST_COLUMNS = 2000 };
 
 static const char *implicit_name(const SqlExpr *expr);
@@ -110,7 +112,7 @@ static SqlField *result_named(Binder *binder, const SqlQuery *query, SqlName nam
     SqlField *found = NULL;
     bind_spend(binder, query->fields.count);
     VEC_EACH (field, query->fields) {
-        bool only_by_alias = follows(binder, NAMES_FROM_TEXT) && field->item;
+        bool only_by_alias = follows(binder, NAMES_REPEAT) && field->item;
         if (!same_name(binder, only_by_alias ? field->item->alias.text : field->name, name.text))
             continue;
         if (!found)
@@ -166,6 +168,55 @@ static void bind_order_term(Binder *binder, SqlExpr *term, const Scope *scope)
         bind_expr(binder, term, scope);
 }
 
+static SqlExpr *position_of(const Binder *binder, const SqlField *result)
+{
+    return sql_literal(binder->arena, EXPR_NUMBER,
+                       arena_printf(binder->arena, "%zu", result->index + 1));
+}
+
+static void list_order_of_all(Binder *binder, SqlQuery *query)
+{
+    if (query->order_by.count != 1 || query->order_by.items[0].expr->kind != EXPR_KEYWORD)
+        return;
+    SqlOrderTerm term = query->order_by.items[0];
+    query->order_by.count = 0;
+    VEC_EACH (field, query->fields) {
+        term.expr = position_of(binder, field);
+        VEC_PUSH(binder->arena, &query->order_by, term);
+    }
+}
+
+typedef struct {
+    bool has_column, has_total;
+} Makeup;
+
+static SqlWalk note_makeup(SqlExpr *expr, void *payload)
+{
+    Makeup *makeup = payload;
+    if (sql_unalias(expr) != expr)
+        sql_walk_expr(sql_unalias(expr), &(SqlVisitor){note_makeup, sql_skip_query, makeup});
+    else
+        makeup->has_column |=
+            (expr->field && !expr->is_outer) || (expr->query && expr->query->correlated);
+    makeup->has_total |= expr->call && (expr->call->aggregates || expr->call->over);
+    return makeup->has_total ? WALK_STOP : WALK_CONTINUE;
+}
+
+static void list_groups_of_all(Binder *binder, SqlQuery *select)
+{
+    if (!select->groups_by_all || binder->failed)
+        return;
+    select->groups_by_all = false;
+    VEC_EACH (field, select->fields) {
+        Makeup makeup = {0};
+        sql_walk_expr(field->expr, &(SqlVisitor){note_makeup, sql_skip_query, &makeup});
+        if (makeup.has_column && !makeup.has_total)
+            VEC_PUSH(binder->arena, &select->group_by, position_of(binder, field));
+    }
+    /* Constants alone make one group. */
+    select->distinct |= !select->group_by.count && !select->aggregated;
+}
+
 /* In GROUP BY it is the other way round. */
 static void bind_group_term(Binder *binder, SqlExpr *term, const Scope *scope)
 {
@@ -175,12 +226,15 @@ static void bind_group_term(Binder *binder, SqlExpr *term, const Scope *scope)
         return;
     }
     Scope local = {.query = scope->query, .sources = scope->sources};
-    if (is_bare_name(term) &&
-        ((scope->query->from &&
-          bind_find_field(binder, &scope->query->from->fields, term->path.items[0]) &&
-          bind_try_column(binder, term, &local)) ||
-         bind_result_name(binder, term, scope)))
+    if (is_bare_name(term) && scope->query->from &&
+        bind_find_field(binder, &scope->query->from->fields, term->path.items[0]) &&
+        bind_try_column(binder, term, &local))
         return;
+    if (bind_result_name(binder, term, scope)) {
+        if (!(binder->dialect->writing & LACKS_GROUP_ALIASES))
+            return;
+        *term = *position_of(binder, term->field);
+    }
     if (!bind_position(binder, uncollated(binder, term), scope))
         bind_expr(binder, term, scope);
 }
@@ -191,16 +245,25 @@ static void bind_select(Binder *binder, SqlQuery *select, Scope *scope)
         bind_source(binder, select->from, scope);
         VEC_PUSH(binder->arena, &scope->sources, select->from);
     }
+    pin_stars(binder, select, scope);
+    scope->sees_aliases = follows(binder, NAMES_EARLIER_ALIASES);
     VEC_EACH (item, select->items)
         bind_item(binder, select, item, scope);
+    list_groups_of_all(binder, select);
+    list_order_of_all(binder, select);
     VEC_EACH (window, select->windows)
         bind_window(binder, window, scope);
     scope->sees_aliases = follows(binder, NAMES_ALIASES_EVERYWHERE);
     bind_late_conditions(binder, select->from, scope);
     bind_expr(binder, select->where, scope);
+    scope->sees_aliases |= follows(binder, NAMES_HAVING_ALIASES);
     VEC_EACH (term, select->group_by)
         bind_group_term(binder, term, scope);
+    bind_expr(binder, select->qualify, scope);
+    scope->prefers_aliases = follows(binder, NAMES_HAVING_ALIASES);
     bind_expr(binder, select->having, scope);
+    scope->prefers_aliases = follows(binder, NAMES_ORDER_ALIASES);
+    scope->sees_aliases |= scope->prefers_aliases;
     VEC_EACH (term, select->distinct_on)
         bind_order_term(binder, term, scope);
     VEC_EACH (term, select->order_by)
@@ -236,6 +299,13 @@ static void merge_fields(Binder *binder, SqlQuery *query, const SqlFieldList *pa
     }
 }
 
+static const char *values_column(const Binder *binder, size_t index)
+{
+    const char *stem = binder->dialect->values_stem;
+    return stem ? arena_printf(binder->arena, "%s%zu", stem, index)
+                : bind_folded(binder, arena_printf(binder->arena, "column%zu", index + 1));
+}
+
 static void bind_values(Binder *binder, SqlQuery *values, const Scope *scope)
 {
     VEC_EACH (row, values->rows) {
@@ -243,10 +313,7 @@ static void bind_values(Binder *binder, SqlQuery *values, const Scope *scope)
         bind_exprs(binder, &row->args, scope);
         VEC_EACH (cell, row->args)
             add_result(binder, &cells,
-                       values->fields.count
-                           ? ""
-                           : arena_printf(binder->arena, "column%zu", cells.count + 1),
-                       cell);
+                       values->fields.count ? "" : values_column(binder, cells.count), cell);
         merge_fields(binder, values, &cells, row->offset);
     }
 }
@@ -281,7 +348,10 @@ static void bind_compound_order_term(Binder *binder, SqlExpr *term, const Scope 
     SqlExpr *core = uncollated(binder, term);
     if (bind_position(binder, core, scope))
         return;
-    if (!follows(binder, NAMES_ALIASES_EVERYWHERE) || scope->query->kind == QUERY_VALUES) {
+    bool names_a_result =
+        follows(binder, NAMES_UNSETTLED) && !(core->kind == EXPR_COLUMN && core->path.count > 1);
+    if (!follows(binder, NAMES_ALIASES_EVERYWHERE) || names_a_result ||
+        scope->query->kind == QUERY_VALUES) {
         Scope results = *scope;
         results.sees_aliases = true;
         bind_expr(binder, term, &results);
@@ -294,7 +364,7 @@ static void bind_compound_order_term(Binder *binder, SqlExpr *term, const Scope 
                   "this ORDER BY term is not a column of the combined result");
         return;
     }
-    *core = *sql_literal(binder->arena, EXPR_NUMBER, arena_printf(binder->arena, "%zu", position));
+    *core = *position_of(binder, scope->query->fields.items[position - 1]);
     bind_position(binder, core, scope);
 }
 
@@ -310,6 +380,7 @@ static void bind_body(Binder *binder, SqlQuery *query, const Scope *outer)
         bind_query(binder, term, outer);
         merge_fields(binder, query, &term->fields, term->offset);
     }
+    list_order_of_all(binder, query);
     VEC_EACH (term, query->order_by)
         if (!binder->failed)
             bind_compound_order_term(binder, term.expr, &scope);

@@ -65,6 +65,13 @@ static SqlCte *find_in_frame(Binder *binder, const WithFrame *frame, size_t coun
     return NULL;
 }
 
+/* Without RECURSIVE, a CTE with a table's name means that table by it. */
+static bool may_read_itself(const Binder *binder, const SqlCte *cte)
+{
+    return follows(binder, NAMES_SELF_RECURSION) && cte->query->terms.count > 1 &&
+           !catalog_namesakes(binder->binding->catalog, cte->name.text);
+}
+
 void bind_with(Binder *binder, WithFrame *frame, SqlQuery *query, const Scope *outer)
 {
     bool all_visible = query->recursive || follows(binder, NAMES_LATE_CTES);
@@ -75,7 +82,7 @@ void bind_with(Binder *binder, WithFrame *frame, SqlQuery *query, const Scope *o
         if (find_in_frame(binder, frame, i, cte->name.text))
             bind_fail(binder, ERROR_SYNTAX, cte->name.offset, "Give each its own name.",
                       "two WITH queries are called \"%s\"", cte->name.text);
-        frame->visible = all_visible ? query->ctes.count : i;
+        frame->visible = all_visible ? query->ctes.count : i + may_read_itself(binder, cte);
         bind_cte(binder, frame, cte);
     }
     frame->visible = query->ctes.count;
@@ -90,7 +97,8 @@ static void check_reference(Binder *binder, const SqlSource *table, const WithFr
                   "Rename it, or put the table's schema before the table's name.",
                   "WITH query \"%s\" refers to itself before it has any rows", cte->name.text);
     /* Such an engine would look the outer columns up from here, and might find other ones. */
-    if (follows(binder, NAMES_LATE_CTES) && cte->query->correlated && outer != frame->scope)
+    if (follows(binder, NAMES_LATE_CTES | NAMES_UNSETTLED) && cte->query->correlated &&
+        outer != frame->scope)
         bind_fail(binder, ERROR_SYNTAX, table->offset, "Write it out as a subquery here.",
                   "WITH query \"%s\" reads an outer column, and is used inside another subquery",
                   cte->name.text);
@@ -108,6 +116,7 @@ bool bind_cte_reference(Binder *binder, SqlSource *table, const Scope *outer)
     cte->recursive |= cte->state == CTE_BINDING;
     bind_cte(binder, frame, cte);
     check_reference(binder, table, frame, outer);
+    pin_table(binder, table);
     table->query = cte->query;
     for (SqlQuery *user = binder->query; cte->query->correlated && user; user = user->parent) {
         user->correlated = true;
@@ -119,6 +128,14 @@ bool bind_cte_reference(Binder *binder, SqlSource *table, const Scope *outer)
     add_tracking_field(binder, table, cte->cycle.mark, &cte->cycle.by);
     add_tracking_field(binder, table, cte->cycle.path, &cte->cycle.by);
     return true;
+}
+
+bool bind_has_cte(Binder *binder, const char *name)
+{
+    for (const WithFrame *frame = binder->with; frame; frame = frame->outer)
+        if (find_in_frame(binder, frame, frame->query->ctes.count, name))
+            return true;
+    return false;
 }
 
 void bind_add_cte_names(Binder *binder, StringList *names)

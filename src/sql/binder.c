@@ -71,6 +71,12 @@ SqlField *bind_pass_field(Binder *binder, SqlFieldList *fields, SqlSource *sourc
     return field;
 }
 
+const char *bind_folded(const Binder *binder, const char *name)
+{
+    return follows(binder, NAMES_FOLD_UPPER) ? arena_adopt(binder->arena, g_ascii_strup(name, -1))
+                                             : name;
+}
+
 const char *bind_spell(const Binder *binder, const SqlNames *path)
 {
     StringList parts = {0};

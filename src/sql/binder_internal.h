@@ -6,6 +6,7 @@
  *   bind_from.c   tables, subqueries and functions in FROM
  *   bind_join.c   joins
  *   bind_name.c   column names
+ * bind_pin.c    spelling out what an engine could read in another way
  *   bind_expr.c   expressions and calls
  *   bind_clock.c  readings of the present
  *   infer.c       types and nullability
@@ -27,6 +28,7 @@ typedef struct Scope {
     SqlQuery *query;
     SqlSourceList sources;
     bool sees_aliases;
+    bool prefers_aliases; /* to columns of the same name */
 } Scope;
 
 /* The CTEs of one WITH clause. */
@@ -61,6 +63,13 @@ static inline bool same_name(const Binder *binder, const char *a, const char *b)
     return sql_names_match(binder->dialect, a, b);
 }
 
+/* The same for the names and aliases of tables, and for schemas. */
+static inline bool same_table_name(const Binder *binder, const char *a, const char *b)
+{
+    return binder->binding->catalog->tables_keep_case ? a && text_equal(a, b)
+                                                      : same_name(binder, a, b);
+}
+
 /* Records an error, unless there is one already. */
 void bind_fail(Binder *binder, ErrorCode code, uint32_t offset, const char *hint,
                const char *format, ...) G_GNUC_PRINTF(5, 6);
@@ -77,6 +86,9 @@ SqlField *bind_add_field(Binder *binder, SqlFieldList *fields, SqlSource *source
 /* The same, taking its name, type and value from `input`. */
 SqlField *bind_pass_field(Binder *binder, SqlFieldList *fields, SqlSource *source, SqlField *input);
 
+/* A name of the engine's own, given in lower case, as the dialect folds it. */
+const char *bind_folded(const Binder *binder, const char *name);
+
 /* A dotted name as the user would write it, for messages. */
 const char *bind_spell(const Binder *binder, const SqlNames *path);
 
@@ -88,6 +100,8 @@ void bind_query(Binder *binder, SqlQuery *query, const Scope *outer);
 void bind_with(Binder *binder, WithFrame *frame, SqlQuery *query, const Scope *outer);
 /* If the table names a CTE, binds it as that and returns true. */
 bool bind_cte_reference(Binder *binder, SqlSource *table, const Scope *outer);
+/* Whether any enclosing WITH has such a CTE, even one that cannot be named yet. */
+bool bind_has_cte(Binder *binder, const char *name);
 void bind_add_cte_names(Binder *binder, StringList *names);
 
 /* `left` holds what stands to the left of the source in its FROM clause. */
@@ -104,6 +118,13 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *scope);
 void bind_column(Binder *binder, SqlExpr *column, const Scope *scope);
 /* The fields that `*` or `table.*` stands for; NULL on failure. */
 const SqlFieldList *bind_star(Binder *binder, SqlExpr *star, const Scope *scope);
+
+/* These do nothing unless the dialect's names are unsettled. */
+void pin_table(Binder *binder, SqlSource *table);
+void pin_outer_column(Binder *binder, SqlExpr *column);
+void pin_distinct_names(Binder *binder, const SqlSource *source);
+/* The items of a select whose FROM is bound, with each star that needs it spelt out. */
+void pin_stars(Binder *binder, SqlQuery *select, const Scope *scope);
 
 /* `expr` may be NULL. */
 void bind_expr(Binder *binder, SqlExpr *expr, const Scope *scope);

@@ -2,12 +2,14 @@
 
 #include "base/text.h"
 
-const SqlDialect *const SQL_DIALECTS[] = {&SQL_SQLITE, &SQL_POSTGRES, NULL};
+const SqlDialect *const SQL_DIALECTS[] = {&SQL_SQLITE, &SQL_POSTGRES,  &SQL_DUCKDB, &SQL_MYSQL,
+                                          &SQL_TRINO,  &SQL_SNOWFLAKE, NULL};
 
 const SqlDialect *sql_dialect_named(const char *name, Error *error)
 {
     g_autoptr(Arena) arena = arena_new();
     StringList names = {0};
+    name = text_equal_folded(name, "mariadb") ? SQL_MYSQL.name : name;
     for (size_t i = 0; SQL_DIALECTS[i]; i++) {
         if (text_equal_folded(name, SQL_DIALECTS[i]->name) ||
             text_equal_folded(name, SQL_DIALECTS[i]->title))
@@ -56,6 +58,8 @@ const SqlFunction *sql_function_named(const SqlDialect *dialect, const char *nam
     void *function = NULL;
     bool found =
         g_hash_table_lookup_extended(index_of(dialect)->functions, name, &spelling, &function);
+    if (found && dialect->names & NAMES_FOLD_UPPER)
+        return strpbrk(name, G_CSET_a_2_z) ? NULL : function;
     return found && sql_names_match(dialect, spelling, name) ? function : NULL;
 }
 

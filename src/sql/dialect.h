@@ -100,6 +100,9 @@ typedef enum {
     CLOCK_LOCAL_TIME,
     CLOCK_TIMESTAMP,
     CLOCK_LOCAL_TIMESTAMP,
+    CLOCK_UTC_DATE,
+    CLOCK_UTC_TIMESTAMP,
+    CLOCK_EPOCH,    /* seconds since 1970, from a function that is given no argument */
     CLOCK_NOW_TEXT, /* the string 'now' */
     CLOCK_DAY_TEXT, /* the string 'today', or a day beside it */
     CLOCK_KINDS,
@@ -115,6 +118,9 @@ enum {
     FUNCTION_DEFAULTS_TO_NOW = 1 << 6,
     FUNCTION_AFTER_FORMAT = 1 << 7, /* its moment comes second */
     FUNCTION_FROM_TODAY = 1 << 8,   /* with one argument, measures from today */
+    FUNCTION_UNIT_FIRST = 1 << 9,   /* its first argument may be a bare unit of time, such as DAY */
+    FUNCTION_UNIT_SECOND = 1 << 10,
+    FUNCTION_TAKES_LAMBDA = 1 << 11,
 };
 
 /* Pure functions that behave alike. A function in no group is refused. */
@@ -127,6 +133,17 @@ typedef struct {
     const char *columns; /* of a function that returns rows of several columns */
     SqlClock clock;
 } SqlFunction;
+
+/* How text and names are written, where that is not as the standard has it. */
+enum {
+    LEXIS_BACKTICKS = 1 << 0,     /* `name`; and "text" is a string */
+    LEXIS_BACKSLASHES = 1 << 1,   /* escape in every string */
+    LEXIS_PLAIN_ESCAPES = 1 << 2, /* but give no character by its number, and \% stays as it is */
+    LEXIS_HASH_COMMENTS = 1 << 3, /* and -- starts a comment only before a space */
+    LEXIS_SLASH_COMMENTS = 1 << 4,
+    LEXIS_DOLLAR_STRINGS = 1 << 5, /* $$…$$ */
+    LEXIS_INTRODUCERS = 1 << 6,    /* _utf8mb4'…' and N'…' */
+};
 
 /* Optional syntax. */
 enum {
@@ -146,10 +163,35 @@ enum {
     SYNTAX_NESTED_TERMS = 1 << 13, /* (SELECT …) UNION ALL (…), with INTERSECT binding tighter */
     SYNTAX_FETCH = 1 << 14,        /* FETCH FIRST, LIMIT ALL, and OFFSET alone */
     SYNTAX_LIMIT_COMMA = 1 << 15,  /* LIMIT offset, count */
-    SYNTAX_RICH_FROM = 1 << 16,    /* LATERAL, ONLY, TABLESAMPLE, ROWS FROM, alias(columns) */
+    SYNTAX_RICH_FROM = 1 << 16,    /* LATERAL, TABLESAMPLE, alias(columns) */
     SYNTAX_FLAT_JOINS = 1 << 17,   /* a comma is a join like any other; ON is optional */
     SYNTAX_INDEX_HINTS = 1 << 18,
     SYNTAX_IN_TABLE = 1 << 19, /* x IN table */
+    SYNTAX_ONLY = 1 << 20,     /* ONLY table, ROWS FROM, and a select list that is empty */
+    SYNTAX_QUALIFY = 1 << 21,
+    SYNTAX_SHORTHAND = 1 << 22, /* GROUP BY ALL, * EXCLUDE (a), * REPLACE (a AS b), a last comma */
+    SYNTAX_FROM_FIRST = 1 << 23,
+    SYNTAX_TOP = 1 << 24, /* SELECT TOP n, and MINUS */
+    SYNTAX_OPTIONAL_ON = 1 << 25,
+    SYNTAX_LOOSE_INTERVALS = 1 << 26,  /* INTERVAL n DAY */
+    SYNTAX_TRY_CAST = 1 << 27,         /* and types within types: ARRAY(INTEGER) */
+    SYNTAX_BRACKET_LITERALS = 1 << 28, /* [1, 2] and {'a': 1} */
+    SYNTAX_COLON_PATHS = 1 << 29,      /* x:a.b */
+    SYNTAX_TABLE_CALLS = 1 << 30,      /* TABLE(f(…)) */
+};
+
+/* What a dialect lacks or writes in a way of its own. It is read in the usual way as well. */
+enum {
+    WRITES_WITH_ROLLUP = 1 << 0,
+    WRITES_OFFSET_FIRST = 1 << 1,
+    WRITES_NULLS_INSIDE = 1 << 2, /* f(x IGNORE NULLS) */
+    WRITES_LAMBDA_WORD = 1 << 3,  /* lambda x: x + 1 */
+    WRITES_CONVERT = 1 << 4,      /* CONVERT(x, type), and SEPARATOR in a call */
+    LACKS_NULLS_ORDER = 1 << 5,
+    LACKS_FILTER = 1 << 6,
+    LACKS_FULL_JOIN = 1 << 7,
+    LACKS_GROUP_ALIASES = 1 << 8,
+    LACKS_BARE_OFFSET = 1 << 9, /* it needs LIMIT NULL */
 };
 
 /* Rules of name resolution. */
@@ -162,7 +204,28 @@ enum {
     NAMES_FROM_TEXT = 1 << 5,   /* an unnamed result column is called what was written */
     NAMES_REPEAT = 1 << 6,      /* tables may share an alias, and a subquery's columns a name */
     NAMES_USING_FIRST = 1 << 7, /* `*` puts the columns of USING first */
+    NAMES_FOLD_UPPER = 1 << 8,
+    NAMES_EARLIER_ALIASES = 1 << 9, /* a select item sees the aliases before it */
+    NAMES_HAVING_ALIASES = 1 << 10, /* in HAVING, an alias hides a column that is not grouped */
+    NAMES_ORDER_ALIASES = 1 << 11,  /* in an expression of ORDER BY, an alias hides a column */
+    NAMES_ALWAYS_LATERAL = 1 << 12,
+    NAMES_MEMBERS = 1 << 13,        /* column.member */
+    NAMES_SELF_RECURSION = 1 << 14, /* a CTE may read itself without RECURSIVE */
+    /* The engine's finer rules are unstated, or differ between its versions. So the binder spells
+     * out whatever could be read in two ways; see bind_pin.c. */
+    NAMES_UNSETTLED = 1 << 15,
 };
+
+typedef enum { NULLS_SORT_LOW, NULLS_SORT_HIGH, NULLS_SORT_LAST } SqlNullsPlace;
+
+/* What one integer divided by another gives. */
+typedef enum { DIVISION_WHOLE, DIVISION_DECIMAL, DIVISION_FLOAT } SqlDivision;
+
+/* A type that the engine's CAST does not know, and the one that is meant. */
+typedef struct {
+    const char *written; /* separated by spaces */
+    const char *meant;
+} SqlTypeAlias;
 
 typedef struct {
     gsize built;
@@ -173,14 +236,16 @@ typedef struct {
     const char *name;   /* for --dialect */
     const char *title;  /* for people */
     const char *advice; /* for someone who writes another dialect */
-    unsigned syntax;
-    unsigned names;
-    size_t longest_name;                     /* in bytes; longer ones are cut. 0 for no limit */
-    bool exact_decimals;                     /* 0.1 and AVG of integers are exact */
-    bool nulls_sort_high;                    /* last when ascending, first when descending */
-    const char *builtin_schema;              /* may qualify a built-in function or type */
-    const char *reserved;                    /* words that are names only in quotes */
-    const char *types;                       /* that a cast may name; NULL for any */
+    unsigned lexis, syntax, writing, names;
+    size_t longest_name; /* in bytes; longer ones are cut. 0 for no limit */
+    bool exact_decimals; /* 0.1 and AVG of integers are exact */
+    SqlDivision division;
+    SqlNullsPlace nulls;
+    const char *builtin_schema; /* may qualify a built-in function or type */
+    const char *values_stem;    /* of the columns of VALUES, from 0; NULL for column1, column2… */
+    const char *reserved;       /* words that are names only in quotes */
+    const char *types;          /* that a cast may name; NULL for any */
+    const SqlTypeAlias *type_aliases;        /* may be NULL; ends with NULL */
     const SqlOperator *operators;            /* longer spellings first; ends with a NULL spelling */
     const SqlFunction *functions;            /* ends with NULL names */
     const char *clock_literals[CLOCK_KINDS]; /* g_date_time_format patterns */
@@ -188,10 +253,16 @@ typedef struct {
     SqlDialectIndex *index; /* built on first use, then constant */
 } SqlDialect;
 
-extern const SqlDialect SQL_SQLITE, SQL_POSTGRES;
+extern const SqlDialect SQL_SQLITE, SQL_POSTGRES, SQL_DUCKDB, SQL_MYSQL, SQL_TRINO, SQL_SNOWFLAKE;
 extern const SqlDialect *const SQL_DIALECTS[]; /* ends with NULL */
 
 const SqlDialect *sql_dialect_named(const char *name, Error *error);
+
+/* Whether NULLs come first in a sort that does not say. */
+static inline bool sql_nulls_lead(const SqlDialect *dialect, bool descending)
+{
+    return dialect->nulls != NULLS_SORT_LAST && descending == (dialect->nulls == NULLS_SORT_HIGH);
+}
 
 bool sql_is_reserved(const SqlDialect *dialect, const char *word);
 

@@ -41,6 +41,35 @@
         "COLLATE", FORM_COLLATE, BINDS_COLLATE, OP_OTHER, TYPE_UNKNOWN, false                      \
     }
 
+#define STANDARD_SYNTAX                                                                       \
+    (SYNTAX_TYPED_LITERALS | SYNTAX_QUANTIFIERS | SYNTAX_WORDY_CALLS | SYNTAX_GROUPING_SETS | \
+     SYNTAX_NESTED_TERMS | SYNTAX_RICH_FROM)
+
+/* Comparisons and tests as the standard has them. */
+#define STANDARD_TESTS                                                       \
+    PREDICATE("=", FORM_INFIX, BINDS_COMPARISON, OP_EQUAL),                  \
+        PREDICATE("<>", FORM_INFIX, BINDS_COMPARISON, OP_NOT_EQUAL),         \
+        PREDICATE("!=", FORM_INFIX, BINDS_COMPARISON, OP_NOT_EQUAL),         \
+        PREDICATE("IS NULL", FORM_POSTFIX, BINDS_TEST, OP_IS_NULL),          \
+        NEGATION("IS NOT NULL", FORM_POSTFIX, BINDS_TEST, OP_IS_NULL),       \
+        PREDICATE("BETWEEN", FORM_BETWEEN, BINDS_MEMBERSHIP, OP_BETWEEN),    \
+        NEGATION("NOT BETWEEN", FORM_BETWEEN, BINDS_MEMBERSHIP, OP_BETWEEN), \
+        PREDICATE("IN", FORM_IN, BINDS_MEMBERSHIP, OP_IN),                   \
+        NEGATION("NOT IN", FORM_IN, BINDS_MEMBERSHIP, OP_IN), PATTERN("LIKE")
+#define PATTERN(spelling)                                         \
+    PREDICATE(spelling, FORM_PATTERN, BINDS_MEMBERSHIP, OP_LIKE), \
+        NEGATION("NOT " spelling, FORM_PATTERN, BINDS_MEMBERSHIP, OP_LIKE)
+#define DISTINCTION_TESTS                                               \
+    PREDICATE("IS NOT DISTINCT FROM", FORM_INFIX, BINDS_TEST, OP_SAME), \
+        NEGATION("IS DISTINCT FROM", FORM_INFIX, BINDS_TEST, OP_SAME)
+#define TRUTH_TEST(value)                                      \
+    PREDICATE("IS " value, FORM_POSTFIX, BINDS_TEST, OP_TEST), \
+        NEGATION("IS NOT " value, FORM_POSTFIX, BINDS_TEST, OP_TEST)
+#define TRUTH_TESTS TRUTH_TEST("TRUE"), TRUTH_TEST("FALSE"), TRUTH_TEST("UNKNOWN")
+
+#define SYMBOL_TEST(spelling) PREDICATE(spelling, FORM_INFIX, BINDS_SYMBOL, OP_OTHER)
+#define SYMBOL(spelling, result) INFIX(spelling, BINDS_SYMBOL, OP_OTHER, result)
+
 /* Functions of a fixed type, and functions whose type follows a rule. */
 #define YIELDS(kind_, type_, flags_, names_)                                            \
     {                                                                                   \
@@ -73,3 +102,6 @@
         FOLLOWS(SCALAR, RETURNS_FIRST, FUNCTION_TOTAL, "abs"),                                 \
         READS_CLOCK(CLOCK_DATE, TYPE_DATE, FUNCTION_BARE, "current_date"),                     \
         READS_CLOCK(CLOCK_TIME, TYPE_TIME, FUNCTION_BARE, "current_time")
+
+extern const SqlFunction DUCKDB_FUNCTIONS[], MYSQL_FUNCTIONS[], TRINO_FUNCTIONS[],
+    SNOWFLAKE_FUNCTIONS[];

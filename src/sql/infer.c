@@ -120,6 +120,10 @@ static DataType type_of_arithmetic(const Binder *binder, SqlOp op, DataType left
         return exact ? type_of_time_arithmetic(op, left.kind, right.kind) : DATA_TYPE(TYPE_UNKNOWN);
     }
     DataType type = type_common(left, right);
+    if (op == OP_DIVIDE && binder->dialect->division != DIVISION_WHOLE)
+        return DATA_TYPE(binder->dialect->division == DIVISION_FLOAT
+                             ? TYPE_FLOAT
+                             : MAX(type.kind, TYPE_DECIMAL));
     if (type.kind == TYPE_DECIMAL && op == OP_DIVIDE)
         return DATA_TYPE(exact ? TYPE_DECIMAL : TYPE_FLOAT);
     if (type.has_scale && op == OP_MULTIPLY)
@@ -191,7 +195,8 @@ static DataType type_of_call(const Binder *binder, const SqlExpr *call, const Sq
         return exact || type_is_number(as_number(first).kind) ? as_number(first)
                                                               : DATA_TYPE(TYPE_UNKNOWN);
     case RETURNS_FRACTION:
-        if (!exact || first.kind == TYPE_FLOAT)
+        if (!exact || first.kind == TYPE_FLOAT ||
+            (binder->dialect->division == DIVISION_FLOAT && type_is_number(first.kind)))
             return DATA_TYPE(TYPE_FLOAT);
         return type_is_number(first.kind) ? DATA_TYPE(TYPE_DECIMAL) : first;
     case RETURNS_ROUNDED: return type_of_rounding(binder, call, first);
@@ -227,7 +232,7 @@ static void infer_subquery(SqlExpr *expr)
         return;
     }
     bool has_a_row = query->aggregated && !query->group_by.count && !query->having &&
-                     !query->limit && !query->skip;
+                     !query->qualify && !query->limit && !query->skip;
     set(expr, query->fields.items[0]->type, query->fields.items[0]->nullable || !has_a_row);
 }
 
@@ -245,11 +250,12 @@ void infer_expr(const Binder *binder, SqlExpr *expr)
     case EXPR_KEYWORD: set(expr, DATA_TYPE(TYPE_TEXT), false); break;
     case EXPR_BYTES: set(expr, DATA_TYPE(TYPE_BINARY), false); break;
     case EXPR_ARRAY: set(expr, DATA_TYPE(TYPE_ARRAY), false); break;
+    case EXPR_STRUCT:
     case EXPR_ROW: set(expr, DATA_TYPE(TYPE_OTHER), any_nullable(&expr->args)); break;
     case EXPR_CASE: infer_case(binder, expr); break;
     case EXPR_SUBQUERY: infer_subquery(expr); break;
     case EXPR_CAST:
-        set(expr, infer_named_type(binder, expr->target), any_nullable(&expr->args));
+        set(expr, infer_named_type(binder, expr->target), expr->text || any_nullable(&expr->args));
         break;
     case EXPR_OPERATOR:
         set(expr, type_of_operation(binder, expr), operation_is_nullable(expr));

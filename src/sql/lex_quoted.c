@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-typedef enum { ESCAPES_NONE, ESCAPES_BACKSLASH, ESCAPES_UNICODE } Escapes;
+typedef enum { ESCAPES_NONE, ESCAPES_BACKSLASH, ESCAPES_PLAIN, ESCAPES_UNICODE } Escapes;
 
 /* Reads between `least` and `most` digits; gives UINT32_MAX if there are too few. */
 static uint32_t read_digits(const char **at, int base, int least, int most)
@@ -47,6 +47,16 @@ static const char *decode_backslash(GString *value, const char *at)
     return at;
 }
 
+static const char *decode_plain(GString *value, const char *at)
+{
+    if (strchr("bnrt", *at))
+        return decode_backslash(value, at);
+    if (*at == '%' || *at == '_')
+        g_string_append_c(value, '\\');
+    g_string_append_c(value, (char)(*at == '0' ? '\0' : *at == 'Z' ? '\x1a' : *at));
+    return at + 1;
+}
+
 static const char *decode_unicode(GString *value, const char *at)
 {
     if (*at == '\\') {
@@ -84,12 +94,15 @@ static bool finish(Lexer *lexer, SqlToken *token, const GString *value, const ch
 static bool lex_delimited(Lexer *lexer, SqlToken *token, const char *at, Escapes escapes)
 {
     char closer = (char)(*at == '[' ? ']' : *at);
-    token->kind = closer == '\'' ? TOKEN_STRING : TOKEN_QUOTED_NAME;
+    bool is_string = closer == '\'' || (closer == '"' && lexer->dialect->lexis & LEXIS_BACKTICKS);
+    token->kind = is_string ? TOKEN_STRING : TOKEN_QUOTED_NAME;
     g_autoptr(GString) value = g_string_new(NULL);
     for (at++; *at;) {
         const char *resumed = NULL;
         if (*at == '\\' && escapes && at[1]) {
-            at = (escapes == ESCAPES_BACKSLASH ? decode_backslash : decode_unicode)(value, at + 1);
+            at = (escapes == ESCAPES_BACKSLASH ? decode_backslash
+                  : escapes == ESCAPES_PLAIN   ? decode_plain
+                                               : decode_unicode)(value, at + 1);
         } else if (*at != closer || (at[1] == closer && closer != ']')) {
             g_string_append_c(value, *at);
             at += *at == closer ? 2 : 1;
@@ -99,8 +112,8 @@ static bool lex_delimited(Lexer *lexer, SqlToken *token, const char *at, Escapes
             return finish(lexer, token, value, at + 1);
         }
     }
-    return lex_invalid(token, closer == '\'' ? "a string is never closed"
-                                             : "a quoted name is never closed");
+    return lex_invalid(token,
+                       is_string ? "a string is never closed" : "a quoted name is never closed");
 }
 
 static bool lex_bytes(Lexer *lexer, SqlToken *token, const char *digits)
@@ -146,13 +159,30 @@ static bool lex_rich_string(Lexer *lexer, SqlToken *token)
     }
 }
 
+/* The length of a character set's name that stands just before a string; or 0. */
+static size_t introducer_length(const char *at)
+{
+    size_t length = strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    g_autofree char *word = at[length] == '\'' ? g_strndup(at, length) : NULL;
+    return word && text_in_words(word, "n _utf8 _utf8mb3 _utf8mb4 _latin1 _ascii") ? length : 0;
+}
+
 bool lex_quoted(Lexer *lexer, SqlToken *token)
 {
-    const char *at = lexer->at;
     unsigned syntax = lexer->dialect->syntax;
-    if (*at == '\'' || *at == '"' || ((*at == '[' || *at == '`') && syntax & SYNTAX_BRACKET_NAMES))
+    unsigned lexis = lexer->dialect->lexis;
+    const char *at = lexer->at + (lexis & LEXIS_INTRODUCERS ? introducer_length(lexer->at) : 0);
+    if (*at == '\'' || (*at == '"' && lexis & LEXIS_BACKTICKS))
+        return lex_delimited(lexer, token, at,
+                             lexis & LEXIS_PLAIN_ESCAPES ? ESCAPES_PLAIN
+                             : lexis & LEXIS_BACKSLASHES ? ESCAPES_BACKSLASH
+                                                         : ESCAPES_NONE);
+    if (*at == '"' || (*at == '`' && lexis & LEXIS_BACKTICKS) ||
+        ((*at == '[' || *at == '`') && syntax & SYNTAX_BRACKET_NAMES))
         return lex_delimited(lexer, token, at, ESCAPES_NONE);
     if ((*at == 'x' || *at == 'X') && at[1] == '\'')
         return lex_bytes(lexer, token, "0123456789abcdefABCDEF");
+    if (lexis & LEXIS_DOLLAR_STRINGS && at[0] == '$' && at[1] == '$')
+        return lex_dollar_string(lexer, token);
     return syntax & SYNTAX_RICH_STRINGS && lex_rich_string(lexer, token);
 }

@@ -46,6 +46,21 @@ static size_t invisible_length(const char *at)
     return starts_with(at, "\xEF\xBB") && at[2] == '\xBF' ? 3 : 0;
 }
 
+static bool starts_line_comment(const Lexer *lexer, const char *at)
+{
+    unsigned lexis = lexer->dialect->lexis;
+    if (lexis & LEXIS_HASH_COMMENTS)
+        return *at == '#' || (starts_with(at, "--") && (unsigned char)at[2] <= ' ');
+    return starts_with(at, "--") || (lexis & LEXIS_SLASH_COMMENTS && starts_with(at, "//"));
+}
+
+/* MySQL runs what is in such a comment, so to drop it would change the query. */
+static bool starts_live_comment(const Lexer *lexer, const char *at)
+{
+    return lexer->dialect->lexis & LEXIS_HASH_COMMENTS && starts_with(at, "/*") &&
+           (at[2] == '!' || starts_with(at + 2, "M!"));
+}
+
 /* Stops at the next token, or at a block comment that never ends. */
 static const char *skip_blanks(const Lexer *lexer)
 {
@@ -53,9 +68,9 @@ static const char *skip_blanks(const Lexer *lexer)
     for (const char *at = lexer->at, *after;; at = after) {
         if (g_ascii_isspace(*at))
             after = at + 1;
-        else if (starts_with(at, "--"))
+        else if (starts_line_comment(lexer, at))
             after = at + strcspn(at, "\r\n");
-        else if (starts_with(at, "/*"))
+        else if (starts_with(at, "/*") && !starts_live_comment(lexer, at))
             after = skip_block_comment(at, nests);
         else
             after = at + invisible_length(at);
@@ -89,7 +104,7 @@ static bool lex_word(Lexer *lexer, SqlToken *token)
     *token = (SqlToken){.kind = TOKEN_WORD,
                         .reserved = sql_is_reserved(lexer->dialect, key),
                         .key = key,
-                        .text = text};
+                        .text = lexer->dialect->names & NAMES_FOLD_UPPER ? key : text};
     return true;
 }
 
@@ -146,12 +161,14 @@ static size_t symbol_run_length(const char *at)
 
 static size_t symbol_length(const Lexer *lexer)
 {
-    static const char pairs[][3] = {"<=", ">=", "<>", "!=", "==", "||", "<<", ">>", "->"};
+    static const char pairs[][3] = {"<=", ">=", "<>", "!=", "==", "||", "<<", ">>", "->", "=>"};
     const char *at = lexer->at;
     if (starts_with(at, "::") || starts_with(at, ":="))
         return 2;
     if (lexer->dialect->syntax & SYNTAX_SYMBOL_RUNS)
         return symbol_run_length(at);
+    if (starts_with(at, "<=") && at[2] == '>')
+        return 3;
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
         if (starts_with(at, pairs[i]))
             return starts_with(at, "->") && at[2] == '>' ? 3 : 2;
@@ -161,7 +178,9 @@ static size_t symbol_length(const Lexer *lexer)
 static void lex_token(Lexer *lexer, SqlToken *token)
 {
     if (starts_with(lexer->at, "/*")) {
-        lex_invalid(token, "a comment is never closed");
+        lex_invalid(token, starts_live_comment(lexer, lexer->at)
+                               ? "a comment that the server would run is not allowed"
+                               : "a comment is never closed");
     } else if (!lex_quoted(lexer, token) && !lex_word(lexer, token) && !lex_number(lexer, token)) {
         token->kind = TOKEN_SYMBOL;
         token->key = token->text = take(lexer, lexer->at + symbol_length(lexer));

@@ -49,6 +49,8 @@ static SqlWalk follow_expr(SqlExpr *expr, void *payload)
     SqlLineage *lineage = payload;
     if (expr->field)
         queue_field(lineage, expr->field);
+    if (expr->rival)
+        queue_field(lineage, expr->rival);
     if (expr->whole_row)
         queue_fields(lineage, &expr->whole_row->fields);
     queue_rows(lineage, expr->query);
@@ -126,6 +128,7 @@ static void follow_rows(SqlLineage *lineage, SqlQuery *query)
     follow_all(lineage, &query->group_by);
     follow(lineage, query->where);
     follow(lineage, query->having);
+    follow(lineage, query->qualify);
     follow(lineage, query->limit);
     follow(lineage, query->skip);
 }

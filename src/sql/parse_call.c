@@ -21,6 +21,41 @@ static const char *separators_of(const Parser *parser, const SqlExpr *call)
     return NULL;
 }
 
+static bool has_flag(const Parser *parser, const SqlExpr *call, unsigned flag)
+{
+    const SqlFunction *function =
+        call->path.count == 1 ? sql_function_named(parser->dialect, sql_last_name(&call->path))
+                              : NULL;
+    return function && function->flags & flag;
+}
+
+/* The DAY of DATEADD(DAY, 1, x). The engine takes it for that even if a column has the name. */
+static bool sees_unit(const Parser *parser, const SqlExpr *call)
+{
+    return call->args.count < 2 && parser->dialect->names & NAMES_UNSETTLED &&
+           text_in_words(peek_second(parser)->key, ", )") && is_time_unit(parser->at) &&
+           has_flag(parser, call, call->args.count ? FUNCTION_UNIT_SECOND : FUNCTION_UNIT_FIRST);
+}
+
+static bool sees_lambda(const Parser *parser, const SqlExpr *call)
+{
+    const SqlToken *token = parser->at;
+    bool has_arrow = token < parser->end && sql_token_is(token + token->closer + 1, "->");
+    return (has_arrow || (token->reserved && sees(parser, "LAMBDA"))) &&
+           has_flag(parser, call, FUNCTION_TAKES_LAMBDA);
+}
+
+static SqlExpr *parse_lambda(Parser *parser)
+{
+    SqlExpr *lambda = sql_new_expr(parser->arena, EXPR_LAMBDA, parser->at->offset);
+    bool has_word = parser->at->reserved && takes(parser, "LAMBDA");
+    bool is_enclosed = !has_word && takes(parser, "(");
+    lambda->path = parse_name_list(parser);
+    expect(parser, has_word ? ":" : is_enclosed ? ") ->" : "->");
+    VEC_PUSH(parser->arena, &lambda->args, parse_expr(parser));
+    return lambda;
+}
+
 static bool sees_keyword_argument(const Parser *parser, const SqlExpr *call)
 {
     const SqlToken *token = parser->at;
@@ -30,8 +65,8 @@ static bool sees_keyword_argument(const Parser *parser, const SqlExpr *call)
         return sql_is_call(call, "normalize") && text_in_words(token->key, "NFC NFD NFKC NFKD");
     if (sql_is_call(call, "trim"))
         return text_in_words(token->key, "LEADING TRAILING BOTH");
-    return sql_is_call(call, "extract") && !token->reserved &&
-           sql_token_is(peek_second(parser), "FROM");
+    return sql_is_call(call, "extract") && (is_time_unit(token) || !token->reserved) &&
+           (sql_token_is(peek_second(parser), "FROM") || sees_unit(parser, call));
 }
 
 static void parse_wordy_arguments(Parser *parser, SqlExpr *call, const char *separators)
@@ -56,21 +91,31 @@ static void parse_wordy_arguments(Parser *parser, SqlExpr *call, const char *sep
     parser_ascend(parser);
 }
 
-static SqlExpr *parse_argument(Parser *parser)
+static SqlExpr *parse_argument(Parser *parser, const SqlExpr *call)
 {
     if (!allows(parser, SYNTAX_WORDY_CALLS))
         return parse_expr(parser);
-    bool variadic = takes(parser, "VARIADIC");
+    if (sees_unit(parser, call))
+        return sql_literal(parser->arena, EXPR_KEYWORD, advance(parser)->key);
+    if (sees_lambda(parser, call))
+        return parse_lambda(parser);
+    bool variadic = parser->at->reserved && takes(parser, "VARIADIC");
     SqlName *parameter = NULL;
     if (sql_token_is(peek_second(parser), "=>") || sql_token_is(peek_second(parser), ":=")) {
         parameter = ARENA_NEW(parser->arena, SqlName);
-        *parameter = parse_name(parser, "a parameter name");
+        *parameter = parse_label(parser);
         advance(parser);
     }
     SqlExpr *argument = parse_expr(parser);
     argument->variadic = variadic;
     argument->parameter = parameter;
     return argument;
+}
+
+static void parse_null_treatment(Parser *parser, SqlCall *call)
+{
+    if (!call->nulls && parser->dialect->names & NAMES_UNSETTLED)
+        call->nulls = TAKES_ONE_OF(parser, "IGNORE NULLS", "RESPECT NULLS");
 }
 
 static void parse_arguments(Parser *parser, SqlExpr *call)
@@ -85,9 +130,33 @@ static void parse_arguments(Parser *parser, SqlExpr *call)
     }
     call->call->distinct = !takes(parser, "ALL") && takes(parser, "DISTINCT");
     do
-        VEC_PUSH(parser->arena, &call->args, parse_argument(parser));
+        VEC_PUSH(parser->arena, &call->args, parse_argument(parser, call));
     while (takes(parser, ","));
     call->call->order_by = parse_order_by(parser);
+    parse_null_treatment(parser, call->call);
+    if (!writes(parser, WRITES_CONVERT) || !takes(parser, "SEPARATOR"))
+        return;
+    if (parser->at->kind != TOKEN_STRING)
+        parser_expected(parser, "a string");
+    call->call->separator = advance(parser)->text;
+}
+
+/* These pass over NULLs, so a filter may as well turn the other rows' values into NULL. */
+static void turn_filter_into_case(Parser *parser, SqlExpr *expr)
+{
+    SqlCall *call = expr->call;
+    if (!sql_is_call(expr, "count sum avg min max") || expr->args.count + call->star != 1) {
+        parser_fail(parser, ERROR_SYNTAX, "Put a CASE inside the call.", "%s has no FILTER",
+                    parser->dialect->title);
+        return;
+    }
+    SqlExpr *choice = sql_new_expr(parser->arena, EXPR_CASE, expr->offset);
+    VEC_PUSH(parser->arena, &choice->args, g_steal_pointer(&call->filter));
+    VEC_PUSH(parser->arena, &choice->args,
+             expr->args.count ? expr->args.items[0] : sql_literal(parser->arena, EXPR_NUMBER, "1"));
+    call->star = false;
+    expr->args.count = 0;
+    VEC_PUSH(parser->arena, &expr->args, choice);
 }
 
 static SqlFrameEdge parse_frame_edge(Parser *parser)
@@ -160,6 +229,9 @@ SqlExpr *parse_call(Parser *parser, SqlNames name)
         call->filter = parse_expr(parser);
         expect(parser, ")");
     }
+    if (call->filter && writes(parser, LACKS_FILTER))
+        turn_filter_into_case(parser, expr);
+    parse_null_treatment(parser, call);
     if (takes(parser, "OVER"))
         call->over = parse_over(parser);
     return expr;

@@ -20,7 +20,7 @@ static SqlExpr *parse_quantified(Parser *parser)
         quantified->query = parse_subquery(parser);
     } else {
         expect(parser, "(");
-        VEC_PUSH(parser->arena, &quantified->args, parse_expr(parser));
+        parse_expr_list(parser, &quantified->args);
         expect(parser, ")");
     }
     return quantified;
@@ -130,7 +130,7 @@ void parse_expr_list(Parser *parser, SqlExprList *list)
 {
     do
         VEC_PUSH(parser->arena, list, parse_expr(parser));
-    while (takes(parser, ","));
+    while (takes_comma(parser));
 }
 
 void parse_enclosed_list(Parser *parser, SqlExprList *list)

@@ -16,7 +16,8 @@ static SqlSource *parse_joins(Parser *parser);
 
 static void parse_source_alias(Parser *parser, SqlSource *source)
 {
-    bool lists_columns_only = source->kind == SOURCE_FUNCTION && sees(parser, "AS (");
+    bool lists_columns_only =
+        source->kind == SOURCE_FUNCTION && allows(parser, SYNTAX_ONLY) && sees(parser, "AS (");
     if (lists_columns_only)
         advance(parser);
     else
@@ -69,22 +70,37 @@ static void parse_rows_from(Parser *parser, SqlSource *source)
     expect(parser, ")");
 }
 
+/* The name of a function may be a reserved word, as UNNEST is. */
+static SqlNames parse_source_path(Parser *parser)
+{
+    if (!parser->at->reserved || !sql_token_is(peek_second(parser), "("))
+        return parse_path(parser, "a table");
+    if (!sql_function_named(parser->dialect, parser->at->text))
+        parser_expected(parser, "a table");
+    SqlNames name = {0};
+    VEC_PUSH(parser->arena, &name, parse_label(parser));
+    return name;
+}
+
 SqlSource *parse_table(Parser *parser)
 {
-    bool rich = allows(parser, SYNTAX_RICH_FROM);
+    bool rich = allows(parser, SYNTAX_ONLY);
     SqlSource *source = sql_new_source(parser->arena, SOURCE_TABLE, parser->at->offset);
     if (rich && takes(parser, "ROWS FROM (")) {
         parse_rows_from(parser, source);
         return source;
     }
     source->only = rich && takes(parser, "ONLY");
-    source->path = parse_path(parser, "a table");
-    if (!source->only && sees(parser, "(")) {
+    source->in_table = allows(parser, SYNTAX_TABLE_CALLS) && takes(parser, "TABLE (");
+    source->path = parse_source_path(parser);
+    if (source->in_table || (!source->only && sees(parser, "("))) {
         source->kind = SOURCE_FUNCTION;
         VEC_PUSH(parser->arena, &source->calls, parse_call(parser, source->path));
     } else if (rich) {
         takes(parser, "*");
     }
+    if (source->in_table)
+        expect(parser, ")");
     return source;
 }
 
@@ -134,6 +150,11 @@ static SqlSource *takes_join(Parser *parser, SqlSource *left)
     if (allows(parser, SYNTAX_FLAT_JOINS) && takes(parser, ","))
         return new_join(parser, JOIN_COMMA, left);
     bool natural = takes(parser, "NATURAL");
+    if (writes(parser, LACKS_FULL_JOIN) && sees(parser, "FULL"))
+        parser_fail(
+            parser, ERROR_SYNTAX,
+            "Write a LEFT JOIN, then UNION ALL the rows of the other table that have no match.",
+            "%s has no FULL JOIN", parser->dialect->title);
     for (size_t i = 0; i < G_N_ELEMENTS(JOINS); i++) {
         if (takes(parser, JOINS[i].phrase)) {
             SqlSource *join = new_join(parser, JOINS[i].type, left);
@@ -156,7 +177,7 @@ static bool takes_join_condition(Parser *parser, SqlSource *join)
         return false;
     join->using = parse_name_list(parser);
     expect(parser, ")");
-    if (allows(parser, SYNTAX_RICH_FROM) && takes(parser, "AS"))
+    if (allows(parser, SYNTAX_ONLY) && takes(parser, "AS"))
         join->using_alias = parse_name(parser, "an alias");
     return true;
 }
@@ -167,7 +188,7 @@ static void parse_right_side(Parser *parser, SqlSource *join)
     join->right = parse_source(parser);
     if (join->natural)
         return;
-    if (allows(parser, SYNTAX_FLAT_JOINS)) {
+    if (allows(parser, SYNTAX_FLAT_JOINS | SYNTAX_OPTIONAL_ON)) {
         takes_join_condition(parser, join);
         return;
     }

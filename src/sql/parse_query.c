@@ -1,10 +1,12 @@
 /* WITH, SELECT, VALUES, set operations, ORDER BY and LIMIT. */
 #include "sql/parser_internal.h"
 
-static bool starts_query(const SqlToken *token)
+static bool starts_query(const Parser *parser, const SqlToken *token)
 {
-    return sql_token_is(token, "SELECT") || sql_token_is(token, "WITH") ||
-           sql_token_is(token, "TABLE") || parser_match(token, "VALUES (");
+    return (allows(parser, SYNTAX_FROM_FIRST) && sql_token_is(token, "FROM")) ||
+           sql_token_is(token, "SELECT") || sql_token_is(token, "WITH") ||
+           (sql_token_is(token, "TABLE") && !parser_match(token, "TABLE (")) ||
+           parser_match(token, "VALUES (") || (token->reserved && sql_token_is(token, "VALUES"));
 }
 
 /* In "((SELECT 1) UNION …)" the outer parenthesis holds a query, and in "((SELECT 1) + 1)" it does
@@ -16,9 +18,9 @@ bool sees_subquery(const Parser *parser)
     const SqlToken *inner = parser->at + 1;
     for (; inner->closer && allows(parser, SYNTAX_NESTED_TERMS); inner++)
         if (!text_in_words(inner[inner->closer + 1].key,
-                           ") UNION INTERSECT EXCEPT ORDER LIMIT OFFSET FETCH FOR"))
+                           ") UNION INTERSECT EXCEPT MINUS ORDER LIMIT OFFSET FETCH FOR"))
             return false;
-    return starts_query(inner);
+    return starts_query(parser, inner);
 }
 
 SqlQuery *parse_subquery(Parser *parser)
@@ -37,6 +39,8 @@ static SqlItem *parse_item(Parser *parser)
     uint32_t start = parser->at->offset;
     item->expr =
         takes(parser, "*") ? sql_new_expr(parser->arena, EXPR_STAR, start) : parse_expr(parser);
+    if (item->expr->kind == EXPR_STAR && allows(parser, SYNTAX_SHORTHAND))
+        parse_star_changes(parser, item->expr);
     if (parser->failed || item->expr->kind == EXPR_STAR)
         return item;
     if (parser->dialect->names & NAMES_FROM_TEXT)
@@ -69,11 +73,20 @@ static SqlExpr *parse_grouping_term(Parser *parser)
 
 static void parse_group_by(Parser *parser, SqlQuery *select)
 {
+    if (allows(parser, SYNTAX_SHORTHAND) && (select->groups_by_all = takes(parser, "ALL")))
+        return;
     if (allows(parser, SYNTAX_GROUPING_SETS) && !takes(parser, "ALL"))
         select->group_distinct = takes(parser, "DISTINCT");
+    SqlExpr *rollup = sql_new_expr(parser->arena, EXPR_GROUPING, parser->at->offset);
     do
         VEC_PUSH(parser->arena, &select->group_by, parse_grouping_term(parser));
-    while (takes(parser, ","));
+    while (takes_comma(parser));
+    if (!writes(parser, WRITES_WITH_ROLLUP) || !takes(parser, "WITH ROLLUP"))
+        return;
+    rollup->text = "ROLLUP";
+    rollup->args = select->group_by;
+    select->group_by = (SqlExprList){0};
+    VEC_PUSH(parser->arena, &select->group_by, rollup);
 }
 
 static void parse_window_clause(Parser *parser, SqlQuery *select)
@@ -87,24 +100,30 @@ static void parse_window_clause(Parser *parser, SqlQuery *select)
     } while (takes(parser, ","));
 }
 
-static SqlQuery *parse_select(Parser *parser, uint32_t offset)
+/* What follows the word SELECT, up to FROM. */
+static void parse_select_list(Parser *parser, SqlQuery *select)
 {
-    SqlQuery *select = sql_new_query(parser->arena, QUERY_SELECT, offset);
     if (allows(parser, SYNTAX_DISTINCT_ON) && takes(parser, "DISTINCT ON (")) {
         parse_expr_list(parser, &select->distinct_on);
         expect(parser, ")");
     } else if (!takes(parser, "ALL")) {
         select->distinct = takes(parser, "DISTINCT");
     }
+    if (allows(parser, SYNTAX_TOP) && peek_second(parser)->kind == TOKEN_NUMBER &&
+        takes(parser, "TOP")) {
+        select->top = sql_literal(parser->arena, EXPR_NUMBER, advance(parser)->text);
+    }
     /* SELECT FROM … is the standard idiom inside EXISTS where a dialect allows it. */
-    if (!(allows(parser, SYNTAX_RICH_FROM) && sees(parser, "FROM")))
+    if (!(allows(parser, SYNTAX_ONLY) && sees(parser, "FROM")))
         do
             VEC_PUSH(parser->arena, &select->items, parse_item(parser));
-        while (takes(parser, ","));
+        while (takes_comma(parser));
     if (sees(parser, "INTO"))
         parser_refuse_write(parser, "SELECT INTO");
-    if (takes(parser, "FROM"))
-        select->from = parse_from(parser);
+}
+
+static SqlQuery *parse_select_clauses(Parser *parser, SqlQuery *select)
+{
     if (takes(parser, "WHERE"))
         select->where = parse_expr(parser);
     if (takes(parser, "GROUP BY"))
@@ -113,7 +132,28 @@ static SqlQuery *parse_select(Parser *parser, uint32_t offset)
         select->having = parse_expr(parser);
     if (takes(parser, "WINDOW"))
         parse_window_clause(parser, select);
+    if (allows(parser, SYNTAX_QUALIFY) && takes(parser, "QUALIFY"))
+        select->qualify = parse_expr(parser);
     return select;
+}
+
+static SqlQuery *parse_select(Parser *parser, uint32_t offset)
+{
+    SqlQuery *select = sql_new_query(parser->arena, QUERY_SELECT, offset);
+    parse_select_list(parser, select);
+    if (takes(parser, "FROM") && !(parser->at->reserved && takes(parser, "DUAL")))
+        select->from = parse_from(parser);
+    return parse_select_clauses(parser, select);
+}
+
+static SqlQuery *parse_from_first(Parser *parser)
+{
+    SqlQuery *select = sql_select_star(parser->arena, parse_from(parser));
+    if (takes(parser, "SELECT")) {
+        select->items.count = 0;
+        parse_select_list(parser, select);
+    }
+    return parse_select_clauses(parser, select);
 }
 
 static SqlQuery *parse_values(Parser *parser, uint32_t offset)
@@ -121,9 +161,13 @@ static SqlQuery *parse_values(Parser *parser, uint32_t offset)
     SqlQuery *values = sql_new_query(parser->arena, QUERY_VALUES, offset);
     do {
         SqlExpr *row = sql_new_expr(parser->arena, EXPR_ROW, parser->at->offset);
-        expect(parser, "(");
-        parse_expr_list(parser, &row->args);
-        expect(parser, ")");
+        if (allows(parser, SYNTAX_TRY_CAST) && !sees(parser, "(") && !sees(parser, "ROW")) {
+            VEC_PUSH(parser->arena, &row->args, parse_expr(parser));
+        } else {
+            expect(parser, "(");
+            parse_expr_list(parser, &row->args);
+            expect(parser, ")");
+        }
         VEC_PUSH(parser->arena, &values->rows, row);
     } while (takes(parser, ","));
     return values;
@@ -134,6 +178,8 @@ static SqlQuery *parse_query_term(Parser *parser)
     uint32_t offset = parser->at->offset;
     if (takes(parser, "SELECT"))
         return parse_select(parser, offset);
+    if (allows(parser, SYNTAX_FROM_FIRST) && takes(parser, "FROM"))
+        return parse_from_first(parser);
     if (takes(parser, "VALUES"))
         return parse_values(parser, offset);
     if (allows(parser, SYNTAX_NESTED_TERMS) && sees(parser, "("))
@@ -160,7 +206,8 @@ static bool takes_set_operator(Parser *parser, bool intersect_only, SqlSetOperat
         *out = SET_INTERSECT;
     else if (!intersect_only && takes(parser, "UNION"))
         *out = SET_UNION;
-    else if (!intersect_only && takes(parser, "EXCEPT"))
+    else if (!intersect_only &&
+             (takes(parser, "EXCEPT") || (allows(parser, SYNTAX_TOP) && takes(parser, "MINUS"))))
         *out = SET_EXCEPT;
     else
         return false;
@@ -193,7 +240,9 @@ SqlOrder parse_order_by(Parser *parser)
     if (!takes(parser, "ORDER BY"))
         return order;
     do {
-        SqlOrderTerm term = {.expr = parse_expr(parser)};
+        bool is_all = allows(parser, SYNTAX_SHORTHAND) && takes(parser, "ALL");
+        SqlOrderTerm term = {.expr = is_all ? sql_literal(parser->arena, EXPR_KEYWORD, "ALL")
+                                            : parse_expr(parser)};
         if (!TAKES_ONE_OF(parser, "ASC", "USING <"))
             term.descending = TAKES_ONE_OF(parser, "DESC", "USING >");
         if (takes(parser, "NULLS FIRST"))
@@ -201,7 +250,7 @@ SqlOrder parse_order_by(Parser *parser)
         else if (takes(parser, "NULLS LAST"))
             term.nulls = NULLS_LAST;
         VEC_PUSH(parser->arena, &order, term);
-    } while (takes(parser, ","));
+    } while (takes_comma(parser));
     return order;
 }
 
@@ -276,7 +325,7 @@ static SqlCte *parse_cte(Parser *parser)
     expect(parser, "AS");
     cte->materialization = TAKES_ONE_OF(parser, "MATERIALIZED", "NOT MATERIALIZED");
     cte->query = parse_subquery(parser);
-    if (allows(parser, SYNTAX_ARRAYS))
+    if (allows(parser, SYNTAX_ONLY))
         parse_search_and_cycle(parser, cte);
     return cte;
 }
@@ -303,6 +352,17 @@ static SqlQuery *attach_clauses(Parser *parser, SqlQuery *body, const SqlQuery *
     return body;
 }
 
+/* TOP cuts a lone SELECT after its ORDER BY, and a term of a compound before the compound's. */
+static void turn_top_into_limit(Parser *parser, SqlQuery *body, SqlQuery *outside)
+{
+    VEC_EACH (term, body->terms)
+        turn_top_into_limit(parser, term, term);
+    if (body->top && outside->limit)
+        parser_fail(parser, ERROR_SYNTAX, "Leave one out.", "the query has both TOP and LIMIT");
+    if (body->top)
+        outside->limit = g_steal_pointer(&body->top);
+}
+
 SqlQuery *parse_query(Parser *parser)
 {
     unsigned outer_height = parser_begin_tree(parser);
@@ -316,9 +376,13 @@ SqlQuery *parse_query(Parser *parser)
     SqlQuery *body = parse_compound(parser, false);
     outside.order_by = parse_order_by(parser);
     parse_limit(parser, &outside);
+    if (allows(parser, SYNTAX_TOP) && !parser->failed)
+        turn_top_into_limit(parser, body, &outside);
+    if (sees(parser, "INTO"))
+        parser_refuse_write(parser, "SELECT INTO");
     takes(parser, "FOR READ ONLY");
     if (sees(parser, "FOR UPDATE") || sees(parser, "FOR SHARE") || sees(parser, "FOR NO KEY") ||
-        sees(parser, "FOR KEY"))
+        sees(parser, "FOR KEY") || sees(parser, "LOCK IN SHARE MODE"))
         parser_refuse_write(parser, "a SELECT that locks rows");
     SqlQuery *query = attach_clauses(parser, body, &outside);
     parser_end_tree(parser, outer_height);

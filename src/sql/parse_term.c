@@ -2,8 +2,8 @@
 #include "sql/parser_internal.h"
 
 /* Reserved words that ask about the session. They parse as calls, which the binder then refuses. */
-static const char SESSION_WORDS[] =
-    "current_catalog current_role current_schema current_user session_user system_user user";
+static const char SESSION_WORDS[] = "current_catalog current_path current_role current_schema "
+                                    "current_user session_user system_user user";
 
 static SqlExpr *new_expr(Parser *parser, SqlExprKind kind)
 {
@@ -43,13 +43,15 @@ static SqlExpr *parse_case(Parser *parser)
     return choice;
 }
 
-static SqlExpr *parse_cast(Parser *parser)
+/* `separator` stands between the value and the type. */
+static SqlExpr *parse_cast(Parser *parser, const char *separator)
 {
     SqlExpr *cast = new_expr(parser, EXPR_CAST);
-    expect(parser, "CAST (");
+    cast->text = sql_token_is(advance(parser), "TRY_CAST") ? "TRY_CAST" : NULL;
+    expect(parser, "(");
     add_arg(parser, cast);
-    expect(parser, "AS");
-    cast->target = parse_type(parser);
+    expect(parser, separator);
+    cast->target = parse_cast_type(parser);
     expect(parser, ")");
     return cast;
 }
@@ -74,11 +76,28 @@ static SqlExpr *parse_array_elements(Parser *parser)
     if (!sees(parser, "]"))
         do
             VEC_PUSH(parser->arena, &array->args,
-                     sees(parser, "[") ? parse_array_elements(parser) : parse_expr(parser));
-        while (takes(parser, ","));
+                     sees(parser, "[") && !allows(parser, SYNTAX_BRACKET_LITERALS)
+                         ? parse_array_elements(parser)
+                         : parse_expr(parser));
+        while (takes_comma(parser));
     parser_ascend(parser);
     expect(parser, "]");
     return array;
+}
+
+static SqlExpr *parse_struct(Parser *parser)
+{
+    SqlExpr *record = new_expr(parser, EXPR_STRUCT);
+    expect(parser, "{");
+    for (bool goes_on = !sees(parser, "}"); goes_on; goes_on = takes_comma(parser)) {
+        const char *key =
+            parser->at->kind == TOKEN_STRING ? advance(parser)->text : parse_label(parser).text;
+        VEC_PUSH(parser->arena, &record->args, sql_literal(parser->arena, EXPR_STRING, key));
+        expect(parser, ":");
+        add_arg(parser, record);
+    }
+    expect(parser, "}");
+    return record;
 }
 
 static SqlExpr *parse_parenthesized(Parser *parser)
@@ -147,14 +166,16 @@ static SqlExpr *parse_word(Parser *parser)
         return parse_literal(parser, EXPR_BOOLEAN);
     if (sees(parser, "CASE"))
         return parse_case(parser);
-    if (sees(parser, "CAST ("))
-        return parse_cast(parser);
+    if (sees(parser, "CAST (") || (allows(parser, SYNTAX_TRY_CAST) && sees(parser, "TRY_CAST (")))
+        return parse_cast(parser, "AS");
+    if (writes(parser, WRITES_CONVERT) && sees(parser, "CONVERT ("))
+        return parse_cast(parser, ",");
     if (sees(parser, "EXISTS ("))
         return parse_query_operand(parser, EXPR_EXISTS);
     if (allows(parser, SYNTAX_ARRAYS)) {
         if (sees(parser, "ARRAY ("))
             return parse_query_operand(parser, EXPR_ARRAY);
-        if (takes(parser, "ARRAY"))
+        if ((parser->at->reserved || sees(parser, "ARRAY [")) && takes(parser, "ARRAY"))
             return parse_array_elements(parser);
         if (sees(parser, "ROW ("))
             return parse_explicit_row(parser);
@@ -176,8 +197,13 @@ static SqlExpr *parse_primary(Parser *parser)
     case TOKEN_STRING: return parse_literal(parser, EXPR_STRING);
     case TOKEN_BYTES: return parse_literal(parser, EXPR_BYTES);
     case TOKEN_WORD: return parse_word(parser);
-    default: return sees(parser, "(") ? parse_parenthesized(parser) : parse_named(parser);
+    default: break;
     }
+    if (allows(parser, SYNTAX_BRACKET_LITERALS) && sees(parser, "["))
+        return parse_array_elements(parser);
+    if (allows(parser, SYNTAX_BRACKET_LITERALS) && sees(parser, "{"))
+        return parse_struct(parser);
+    return sees(parser, "(") ? parse_parenthesized(parser) : parse_named(parser);
 }
 
 static void add_slice_bound(Parser *parser, SqlExpr *subscript)
@@ -206,14 +232,31 @@ static SqlExpr *wrap(Parser *parser, SqlExprKind kind, SqlExpr *operand)
     return wrapper;
 }
 
+/* x:a.b is x['a']['b']. A key keeps its case, even where a name would not. */
+static SqlExpr *parse_path_step(Parser *parser, SqlExpr *operand)
+{
+    SqlExpr *step = wrap(parser, EXPR_SUBSCRIPT, operand);
+    const SqlToken *token = parser->at;
+    SqlName key = parse_label(parser);
+    VEC_PUSH(parser->arena, &step->args,
+             sql_literal(parser->arena, EXPR_STRING,
+                         key.quoted ? key.text
+                                    : arena_strndup(parser->arena, parser->source + token->offset,
+                                                    token->end - token->offset)));
+    return step;
+}
+
 SqlExpr *parse_term(Parser *parser)
 {
     SqlExpr *term = parse_primary(parser);
     for (;;) {
         if (allows(parser, SYNTAX_COLON_CAST) && takes(parser, "::")) {
             term = wrap(parser, EXPR_CAST, term);
-            term->target = parse_type(parser);
-        } else if (allows(parser, SYNTAX_ARRAYS) && takes(parser, "[")) {
+            term->target = parse_cast_type(parser);
+        } else if (allows(parser, SYNTAX_COLON_PATHS) &&
+                   (takes(parser, ":") || (term->kind == EXPR_SUBSCRIPT && takes(parser, ".")))) {
+            term = parse_path_step(parser, term);
+        } else if (allows(parser, SYNTAX_ARRAYS | SYNTAX_COLON_PATHS) && takes(parser, "[")) {
             term = wrap(parser, EXPR_SUBSCRIPT, term);
             parse_subscript(parser, term);
         } else if (allows(parser, SYNTAX_ARRAYS) && takes(parser, ".")) {

@@ -6,6 +6,7 @@ enum { TALLEST_TREE = 1000 };
 
 static const char COMMANDS[] =
     "abort alter analyse analyze attach begin call checkpoint close cluster comment commit copy "
+    "deny export flush force get handler install kill optimize put rename repair undrop "
     "create deallocate declare delete detach discard do drop end execute explain fetch grant "
     "import insert listen load lock merge move notify pragma prepare reassign refresh reindex "
     "release replace reset revoke rollback savepoint security set show start truncate unlisten "
@@ -13,7 +14,7 @@ static const char COMMANDS[] =
 
 /* Words that may be names, but that start a clause when they follow a table or a column. */
 static const char CLAUSE_WORDS[] =
-    "cross fetch full indexed inner left natural offset outer right window";
+    "cross fetch full indexed inner left limit natural offset outer right tablesample window";
 
 bool sql_starts_command(const SqlToken *token)
 {
@@ -86,11 +87,14 @@ static const char *hint_for_unexpected(const Parser *parser)
     if (token->kind == TOKEN_SYMBOL && strchr("?$:@", token->key[0]) && !token->key[1])
         return "Parameters are not supported; write the value itself.";
     for (ptrdiff_t back = 0; back <= MIN(token - parser->first, 3); back++)
-        if (text_in_words(token[-back].key, "ILIKE EXTRACT TOP INTERVAL ::"))
+        if (text_in_words(token[-back].key, "ILIKE EXTRACT TOP INTERVAL :: ||"))
             return parser->dialect->advice;
     return arena_printf(parser->arena, "Check the query against %s's syntax%s.",
                         parser->dialect->title,
-                        token->reserved ? "; a name that is a keyword needs double quotes" : "");
+                        !token->reserved ? ""
+                        : parser->dialect->lexis & LEXIS_BACKTICKS
+                            ? "; a name that is a keyword needs backticks"
+                            : "; a name that is a keyword needs double quotes");
 }
 
 void parser_expected(Parser *parser, const char *what)
@@ -175,6 +179,13 @@ SqlName parse_label(Parser *parser)
     return parser->at->kind == TOKEN_WORD ? take_name(parser) : parse_name(parser, "a name");
 }
 
+bool takes_comma(Parser *parser)
+{
+    return takes(parser, ",") && !(allows(parser, SYNTAX_SHORTHAND) &&
+                                   (parser->at == parser->end ||
+                                    text_in_words(parser->at->key, "FROM ) ] } ; HAVING ORDER")));
+}
+
 SqlNames parse_name_list(Parser *parser)
 {
     SqlNames names = {0};
@@ -197,7 +208,11 @@ SqlName parse_alias(Parser *parser, bool of_column)
 {
     if (takes(parser, "AS"))
         return of_column ? parse_label(parser) : parse_name(parser, "an alias");
-    if (sees_name(parser) && !text_in_words(parser->at->key, CLAUSE_WORDS))
+    /* MySQL joins strings that stand side by side. */
+    bool continues_string = parser->at->kind == TOKEN_STRING && parser->at > parser->first &&
+                            parser->at[-1].kind == TOKEN_STRING &&
+                            parser->dialect->lexis & LEXIS_BACKTICKS;
+    if (sees_name(parser) && !continues_string && !text_in_words(parser->at->key, CLAUSE_WORDS))
         return take_name(parser);
     return (SqlName){0};
 }

@@ -2,6 +2,7 @@
  *
  *   parser.c       the cursor, errors, names, and the statement as a whole
  *   parse_query.c  WITH, SELECT, VALUES, set operations, ORDER BY, LIMIT
+ * parse_star.c   what may follow a *
  *   parse_from.c   tables and joins
  *   parse_expr.c   operators, by precedence climbing over the dialect's table
  *   parse_term.c   operands: literals, names, CASE, CAST, subqueries
@@ -30,6 +31,11 @@ typedef struct {
 static inline bool allows(const Parser *parser, unsigned syntax)
 {
     return parser->dialect->syntax & syntax;
+}
+
+static inline bool writes(const Parser *parser, unsigned way)
+{
+    return parser->dialect->writing & way;
 }
 
 /* A phrase is tokens separated by spaces, with words in upper case: "GROUP BY", "( * )". */
@@ -91,6 +97,10 @@ SqlQuery *parse_query(Parser *parser);
 SqlQuery *parse_subquery(Parser *parser);
 SqlOrder parse_order_by(Parser *parser);
 
+/* Whether a list goes on: a comma, unless the dialect lets one end the list and it does. */
+bool takes_comma(Parser *parser);
+void parse_star_changes(Parser *parser, SqlExpr *star);
+
 SqlSource *parse_from(Parser *parser);
 SqlSource *parse_table(Parser *parser);
 
@@ -107,5 +117,9 @@ SqlExpr *parse_call(Parser *parser, SqlNames name);
 SqlWindow *parse_window(Parser *parser);
 
 SqlTypeName *parse_type(Parser *parser);
+/* The same, but a name that the dialect's CAST lacks becomes the one that it has. */
+SqlTypeName *parse_cast_type(Parser *parser);
+/* DAY, MONTHS, HOUR_MINUTE and the like. */
+bool is_time_unit(const SqlToken *token);
 /* DATE '2026-01-01' and the like; NULL, with nothing consumed, if something else comes next. */
 SqlExpr *parse_typed_literal(Parser *parser);

@@ -42,4 +42,5 @@ typedef struct SqlPhrases {
     const SqlTranslation *translations; /* ends with a NULL call */
 } SqlPhrases;
 
-extern const SqlPhrases SQLITE_PHRASES, POSTGRES_PHRASES;
+extern const SqlPhrases SQLITE_PHRASES, POSTGRES_PHRASES, DUCKDB_PHRASES, MYSQL_PHRASES,
+    TRINO_PHRASES, SNOWFLAKE_PHRASES;

@@ -42,15 +42,31 @@ static void print_enclosed_list(Printer *printer, const SqlExprList *list)
     put(printer, ")");
 }
 
+/* Where NULLS LAST cannot be written, a term goes before this one that sorts by IS NULL. */
+static void print_null_test(Printer *printer, SqlOrderTerm term)
+{
+    const SqlExpr *key = sql_unalias(term.expr);
+    if (key->field && !key->field->source)
+        print_name(printer, (SqlName){.text = key->field->name});
+    else
+        print_above(printer, key, BINDS_MEMBERSHIP);
+    put(printer, term.nulls == NULLS_LAST ? " IS NULL, " : " IS NOT NULL, ");
+}
+
 void print_order(Printer *printer, const char *first, const SqlOrder *order)
 {
     static const char *const nulls[] = {
         [NULLS_DEFAULT] = "", [NULLS_FIRST] = " NULLS FIRST", [NULLS_LAST] = " NULLS LAST"};
+    bool has_words = !writes(printer, LACKS_NULLS_ORDER);
     for (size_t i = 0; i < order->count; i++) {
+        SqlOrderTerm term = order->items[i];
         put_separator(printer, i, first);
-        print_expr(printer, order->items[i].expr);
-        put(printer, order->items[i].descending ? " DESC" : "");
-        put(printer, nulls[order->items[i].nulls]);
+        if (!has_words && term.nulls &&
+            (term.nulls == NULLS_FIRST) != sql_nulls_lead(printer->dialect, term.descending))
+            print_null_test(printer, term);
+        print_expr(printer, term.expr);
+        put(printer, term.descending ? " DESC" : "");
+        put(printer, has_words ? nulls[term.nulls] : "");
     }
 }
 
@@ -143,7 +159,8 @@ static void print_arguments(Printer *printer, const SqlExpr *call)
             put_separator(printer, i, "");
         put(printer, argument->variadic ? "VARIADIC " : "");
         if (argument->parameter) {
-            print_name(printer, *argument->parameter);
+            (printer->dialect->names & NAMES_FOLD_UPPER ? print_keyword_name : print_name)(
+                printer, *argument->parameter);
             put(printer, " => ");
         }
         print_above(printer, argument, wordy ? BINDS_MEMBERSHIP : BINDS_ANY);
@@ -166,7 +183,15 @@ static void print_call(Printer *printer, const SqlExpr *expr)
     print_arguments(printer, expr);
     print_order(printer, call->within_group ? ") WITHIN GROUP (ORDER BY " : " ORDER BY ",
                 &call->order_by);
-    put(printer, ")");
+    if (call->separator) {
+        put(printer, " SEPARATOR ");
+        print_string(printer, call->separator);
+    }
+    if (call->nulls)
+        g_string_append_printf(printer->out, writes(printer, WRITES_NULLS_INSIDE) ? " %s)" : ") %s",
+                               call->nulls);
+    else
+        put(printer, ")");
     if (call->filter) {
         put(printer, " FILTER (WHERE ");
         print_expr(printer, call->filter);
@@ -197,18 +222,19 @@ static void print_cast(Printer *printer, const SqlExpr *expr)
 {
     const SqlTypeName *type = expr->target;
     if (!expr->spelled_out) {
-        put(printer, "CAST(");
+        put(printer, text_or(expr->text, "CAST"));
+        put(printer, "(");
         print_expr(printer, expr->args.items[0]);
         put(printer, " AS ");
         print_type(printer, type);
         put(printer, ")");
         return;
     }
-    bool fields_follow = text_equal(type->name.text, "interval") && *type->modifiers == ' ';
+    bool fields_follow = text_equal_folded(type->name.text, "interval") && *type->modifiers == ' ';
     print_keyword_name(printer, type->name);
     put(printer, fields_follow ? "" : type->modifiers);
     put(printer, " ");
-    print_expr(printer, expr->args.items[0]);
+    print_enclosed(printer, expr->args.items[0], !sql_is_literal(expr->args.items[0]));
     put(printer, fields_follow ? type->modifiers : "");
 }
 
@@ -226,7 +252,8 @@ static void print_subscript(Printer *printer, const SqlExpr *expr)
 
 static void print_array(Printer *printer, const SqlExpr *expr)
 {
-    put(printer, "ARRAY");
+    put(printer,
+        expr->query || !(printer->dialect->syntax & SYNTAX_BRACKET_LITERALS) ? "ARRAY" : "");
     if (expr->query) {
         print_inline_query(printer, expr->query);
         return;
@@ -234,6 +261,26 @@ static void print_array(Printer *printer, const SqlExpr *expr)
     put(printer, "[");
     print_list(printer, "", &expr->args);
     put(printer, "]");
+}
+
+static void print_struct(Printer *printer, const SqlExpr *expr)
+{
+    put(printer, "{");
+    for (size_t i = 0; i < expr->args.count; i++) {
+        put(printer, i % 2 ? ": " : i ? ", " : "");
+        print_expr(printer, expr->args.items[i]);
+    }
+    put(printer, "}");
+}
+
+static void print_lambda(Printer *printer, const SqlExpr *expr)
+{
+    bool has_word = writes(printer, WRITES_LAMBDA_WORD);
+    bool is_enclosed = !has_word && expr->path.count > 1;
+    put(printer, has_word ? "LAMBDA " : is_enclosed ? "(" : "");
+    print_names(printer, &expr->path, ", ");
+    put(printer, has_word ? ": " : is_enclosed ? ") -> " : " -> ");
+    print_expr(printer, expr->args.items[0]);
 }
 
 /* A word, then a subquery or a list. */
@@ -247,9 +294,28 @@ static void print_introduced(Printer *printer, const char *word, const SqlExpr *
         print_enclosed_list(printer, &expr->args);
 }
 
+/* Only a star that has not been bound still has them. */
+static void print_star_changes(Printer *printer, const SqlExpr *star)
+{
+    for (size_t i = 0; i < star->args.count; i++) {
+        const SqlExpr *change = star->args.items[i];
+        bool opens = i == 0 || (change->parameter && !star->args.items[i - 1]->parameter);
+        put(printer, opens && i ? ")" : "");
+        put(printer, !opens ? ", " : change->parameter ? " REPLACE (" : " EXCLUDE (");
+        print_expr(printer, change);
+        if (change->parameter) {
+            put(printer, " AS ");
+            print_name(printer, *change->parameter);
+        }
+    }
+    put(printer, star->args.count ? ")" : "");
+}
+
 static void print_clock(Printer *printer, const SqlExpr *expr)
 {
-    g_autoptr(GDateTime) moment = g_date_time_add_days(printer->clock, expr->clock_days);
+    bool is_utc = expr->clock == CLOCK_UTC_DATE || expr->clock == CLOCK_UTC_TIMESTAMP;
+    g_autoptr(GDateTime) moment = is_utc ? g_date_time_to_utc(printer->clock)
+                                         : g_date_time_add_days(printer->clock, expr->clock_days);
     g_autofree char *literal = g_date_time_format(moment ? moment : printer->clock,
                                                   printer->dialect->clock_literals[expr->clock]);
     put(printer, literal);
@@ -267,11 +333,12 @@ static void print_bare_expr(Printer *printer, const SqlExpr *expr)
     case EXPR_NUMBER:
     case EXPR_BYTES:
     case EXPR_KEYWORD: put(printer, expr->text); break;
-    case EXPR_STRING: print_quoted(printer, expr->text, '\''); break;
+    case EXPR_STRING: print_string(printer, expr->text); break;
     case EXPR_COLUMN: print_names(printer, &expr->path, "."); break;
     case EXPR_STAR:
         print_names(printer, &expr->path, ".");
         put(printer, expr->path.count ? ".*" : "*");
+        print_star_changes(printer, expr);
         break;
     case EXPR_OPERATOR: print_operator(printer, expr); break;
     case EXPR_CALL: print_call(printer, expr); break;
@@ -283,6 +350,8 @@ static void print_bare_expr(Printer *printer, const SqlExpr *expr)
     case EXPR_EXISTS: print_introduced(printer, "EXISTS", expr); break;
     case EXPR_ROW: print_introduced(printer, expr->spelled_out ? "ROW" : "", expr); break;
     case EXPR_ARRAY: print_array(printer, expr); break;
+    case EXPR_STRUCT: print_struct(printer, expr); break;
+    case EXPR_LAMBDA: print_lambda(printer, expr); break;
     case EXPR_SUBSCRIPT: print_subscript(printer, expr); break;
     case EXPR_MEMBER:
         print_enclosed(printer, expr->args.items[0], true);

@@ -137,8 +137,12 @@ void print_source(Printer *printer, const SqlSource *source)
     case SOURCE_TABLE: print_table(printer, source); return;
     case SOURCE_SUBQUERY: print_block_query(printer, source->query); break;
     case SOURCE_FUNCTION:
-        print_list(printer, source->rows_from ? "ROWS FROM (" : "", &source->calls);
-        put(printer, source->rows_from ? ")" : "");
+        print_list(printer,
+                   source->rows_from  ? "ROWS FROM ("
+                   : source->in_table ? "TABLE("
+                                      : "",
+                   &source->calls);
+        put(printer, source->rows_from || source->in_table ? ")" : "");
         put(printer, source->with_ordinality ? " WITH ORDINALITY" : "");
         break;
     case SOURCE_JOIN:
@@ -156,6 +160,20 @@ static void print_clause(Printer *printer, const char *words, const SqlExpr *exp
     }
 }
 
+static void print_group_by(Printer *printer, const SqlQuery *select)
+{
+    const SqlExprList *terms = &select->group_by;
+    if (!terms->count && !select->groups_by_all)
+        return;
+    begin_line(printer, select->groups_by_all ? "GROUP BY ALL" : "GROUP BY ");
+    bool rolls_up = writes(printer, WRITES_WITH_ROLLUP) && terms->count == 1 &&
+                    terms->items[0]->kind == EXPR_GROUPING &&
+                    text_equal(terms->items[0]->text, "ROLLUP");
+    print_list(printer, select->group_distinct ? "DISTINCT " : "",
+               rolls_up ? &terms->items[0]->args : terms);
+    put(printer, rolls_up ? " WITH ROLLUP" : "");
+}
+
 static void print_select(Printer *printer, const SqlQuery *select)
 {
     put(printer, select->distinct ? "SELECT DISTINCT" : "SELECT");
@@ -171,10 +189,7 @@ static void print_select(Printer *printer, const SqlQuery *select)
         print_source(printer, select->from);
     }
     print_clause(printer, "WHERE ", select->where);
-    if (select->group_by.count) {
-        begin_line(printer, "GROUP BY ");
-        print_list(printer, select->group_distinct ? "DISTINCT " : "", &select->group_by);
-    }
+    print_group_by(printer, select);
     print_clause(printer, "HAVING ", select->having);
     if (select->windows.count)
         begin_line(printer, "WINDOW");
@@ -183,6 +198,7 @@ static void print_select(Printer *printer, const SqlQuery *select)
         put(printer, " AS ");
         print_window(printer, select->windows.items[i]);
     }
+    print_clause(printer, "QUALIFY ", select->qualify);
 }
 
 static void print_compound(Printer *printer, const SqlQuery *compound)
@@ -228,13 +244,20 @@ static void print_cte(Printer *printer, const SqlCte *cte)
 
 static void print_limit(Printer *printer, const SqlQuery *query)
 {
-    if (!query->with_ties)
-        print_clause(printer, "LIMIT ", query->limit);
-    print_clause(printer, "OFFSET ", query->skip);
+    bool skips_first = query->with_ties || writes(printer, WRITES_OFFSET_FIRST);
+    if (skips_first)
+        print_clause(printer, "OFFSET ", query->skip);
     if (query->with_ties) {
-        print_clause(printer, "FETCH FIRST (", query->limit);
-        put(printer, ") ROWS WITH TIES");
+        bool is_plain = query->limit->kind == EXPR_NUMBER;
+        print_clause(printer, is_plain ? "FETCH FIRST " : "FETCH FIRST (", query->limit);
+        put(printer, is_plain ? " ROWS WITH TIES" : ") ROWS WITH TIES");
+    } else if (query->limit) {
+        print_clause(printer, "LIMIT ", query->limit);
+    } else if (query->skip && writes(printer, LACKS_BARE_OFFSET)) {
+        begin_line(printer, "LIMIT NULL");
     }
+    if (!skips_first)
+        print_clause(printer, "OFFSET ", query->skip);
 }
 
 void print_with(Printer *printer, const SqlQuery *query)

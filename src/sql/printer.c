@@ -5,40 +5,54 @@ static const char CONTEXT_WORDS[] =
     "cast cross current_date current_time current_timestamp false full indexed inner left natural "
     "outer raise right true window with";
 
-void print_quoted(Printer *printer, const char *text, char quote)
+static void print_quoted(Printer *printer, const char *text, char quote, bool escapes)
 {
     g_string_append_c(printer->out, quote);
     for (; *text; text++) {
-        if (*text == quote)
-            g_string_append_c(printer->out, quote);
+        if (*text == quote || (escapes && *text == '\\'))
+            g_string_append_c(printer->out, *text);
         g_string_append_c(printer->out, *text);
     }
     g_string_append_c(printer->out, quote);
 }
 
-static bool is_plain_word(const SqlDialect *dialect, const char *name)
+void print_string(Printer *printer, const char *text)
 {
-    bool any_case = dialect->names & NAMES_IGNORE_CASE;
+    print_quoted(printer, text, '\'', printer->dialect->lexis & LEXIS_BACKSLASHES);
+}
+
+static void print_quoted_name(Printer *printer, const char *name)
+{
+    print_quoted(printer, name, printer->dialect->lexis & LEXIS_BACKTICKS ? '`' : '"', false);
+}
+
+static bool is_plain_word(const char *name, bool takes_lower, bool takes_upper)
+{
     for (const char *c = name; *c; c++)
-        if (!(g_ascii_islower(*c) || *c == '_' || (any_case && g_ascii_isupper(*c)) ||
-              (c > name && g_ascii_isdigit(*c))))
+        if (!((takes_lower && g_ascii_islower(*c)) || (takes_upper && g_ascii_isupper(*c)) ||
+              *c == '_' || (c > name && g_ascii_isdigit(*c))))
             return false;
     return *name;
 }
 
 void print_name(Printer *printer, SqlName name)
 {
-    if (name.quoted || !is_plain_word(printer->dialect, name.text) ||
-        sql_is_reserved(printer->dialect, name.text) || text_in_words(name.text, CONTEXT_WORDS))
-        print_quoted(printer, name.text, '"');
+    const SqlDialect *dialect = printer->dialect;
+    if (name.quoted ||
+        !is_plain_word(name.text, !(dialect->names & NAMES_FOLD_UPPER),
+                       dialect->names & (NAMES_IGNORE_CASE | NAMES_FOLD_UPPER)) ||
+        sql_is_reserved(dialect, name.text) || text_in_words(name.text, CONTEXT_WORDS))
+        print_quoted_name(printer, name.text);
     else
         put(printer, name.text);
 }
 
 void print_keyword_name(Printer *printer, SqlName name)
 {
-    if (name.quoted || !is_plain_word(printer->dialect, name.text)) {
-        print_quoted(printer, name.text, '"');
+    if (name.quoted ||
+        !is_plain_word(name.text, true,
+                       printer->dialect->names & (NAMES_IGNORE_CASE | NAMES_FOLD_UPPER))) {
+        print_quoted_name(printer, name.text);
         return;
     }
     for (const char *c = name.text; *c; c++)
@@ -152,9 +166,9 @@ const char *sql_quote_relation(Arena *arena, const SqlDialect *dialect, const Re
     return arena_printf(arena, "%s.%s", sql_quote_name(arena, dialect, relation->schema), name);
 }
 
-const char *sql_quote_string(Arena *arena, const char *text)
+const char *sql_quote_string(Arena *arena, const SqlDialect *dialect, const char *text)
 {
-    Printer printer = new_printer(arena, NULL);
-    print_quoted(&printer, text, '\'');
+    Printer printer = new_printer(arena, dialect);
+    print_string(&printer, text);
     return printer.out->str;
 }

@@ -32,4 +32,4 @@ const char *sql_quote_name(Arena *arena, const SqlDialect *dialect, const char *
 /* A relation's name, with its schema if it needs one. */
 const char *sql_quote_relation(Arena *arena, const SqlDialect *dialect, const Relation *relation);
 
-const char *sql_quote_string(Arena *arena, const char *text);
+const char *sql_quote_string(Arena *arena, const SqlDialect *dialect, const char *text);

@@ -24,7 +24,12 @@ static inline void put_separator(Printer *printer, size_t index, const char *fir
     put(printer, index ? ", " : first);
 }
 
-void print_quoted(Printer *printer, const char *text, char quote);
+static inline bool writes(const Printer *printer, unsigned way)
+{
+    return printer->dialect->writing & way;
+}
+
+void print_string(Printer *printer, const char *text);
 void print_name(Printer *printer, SqlName name);
 /* A name that the engine knows, such as a function's, in upper case unless it was quoted. */
 void print_keyword_name(Printer *printer, SqlName name);

@@ -45,7 +45,8 @@ static bool same_call(const SqlCall *a, const SqlCall *b)
     if (a->over || b->over || a->order_by.count || b->order_by.count || !a->function ||
         a->function->flags & FUNCTION_VOLATILE)
         return false;
-    return a->star == b->star && a->distinct == b->distinct &&
+    return a->star == b->star && text_equal(a->separator, b->separator) &&
+           a->distinct == b->distinct &&
            (a->filter && b->filter ? sql_same_expr(a->filter, b->filter) : a->filter == b->filter);
 }
 

@@ -73,6 +73,8 @@ typedef struct {
     bool distinct;
     bool within_group; /* order_by was written as WITHIN GROUP */
     SqlOrder order_by;
+    const char *separator; /* of GROUP_CONCAT; NULL if none is given */
+    const char *nulls;     /* "IGNORE NULLS", "RESPECT NULLS" or NULL */
     SqlExpr *filter;
     SqlWindow *over;
     const SqlFunction *function; /* bound; NULL for a function that the policy admits by name */
@@ -82,18 +84,19 @@ typedef struct {
 
 typedef enum {
     EXPR_NULL,
-    EXPR_BOOLEAN,    /* text: "TRUE" or "FALSE" */
-    EXPR_NUMBER,     /* text */
-    EXPR_STRING,     /* text, decoded */
-    EXPR_BYTES,      /* text, as written */
-    EXPR_KEYWORD,    /* text: YEAR in EXTRACT(YEAR FROM x); "" for a slice's missing bound */
-    EXPR_COLUMN,     /* path */
-    EXPR_STAR,       /* path: the table, if any */
-    EXPR_OPERATOR,   /* op, args; query for IN; path for COLLATE */
-    EXPR_QUANTIFIED, /* text: "ANY" or "ALL"; query or one arg */
+    EXPR_BOOLEAN,  /* text: "TRUE" or "FALSE" */
+    EXPR_NUMBER,   /* text */
+    EXPR_STRING,   /* text, decoded */
+    EXPR_BYTES,    /* text, as written */
+    EXPR_KEYWORD,  /* text: YEAR in EXTRACT(YEAR FROM x); "" for a slice's missing bound */
+    EXPR_COLUMN,   /* path */
+    EXPR_STAR,     /* path: the table, if any; args: EXPR_COLUMNs to exclude, and replacements, each
+                      with its `parameter` */
+    EXPR_OPERATOR, /* op, args; query for IN; path for COLLATE */
+    EXPR_QUANTIFIED, /* text: "ANY" or "ALL"; query or args */
     EXPR_CALL,       /* path, args, call */
     EXPR_CASE,       /* args: [subject] when then … [else] */
-    EXPR_CAST,       /* one arg, target */
+    EXPR_CAST,       /* one arg, target; text: "TRY_CAST", or NULL */
     EXPR_SUBQUERY,   /* query */
     EXPR_EXISTS,     /* query */
     EXPR_ARRAY,      /* query or args */
@@ -101,6 +104,8 @@ typedef enum {
     EXPR_SUBSCRIPT,  /* args: array and index, or array and both bounds */
     EXPR_MEMBER,     /* one arg, path */
     EXPR_GROUPING,   /* text: "ROLLUP", "CUBE" or "GROUPING SETS"; args */
+    EXPR_STRUCT,     /* args: each key, and then its value */
+    EXPR_LAMBDA,     /* path: its parameters; one arg */
 } SqlExprKind;
 
 struct SqlExpr {
@@ -127,6 +132,7 @@ struct SqlExpr {
     SqlClock clock;
     DataType type;
     SqlField *field;      /* what a column, an alias or a position in ORDER BY refers to */
+    SqlField *rival;      /* the column that the engine might take the name for instead */
     SqlSource *whole_row; /* what a table's name, used as a value, refers to */
 };
 
@@ -198,6 +204,7 @@ struct SqlSource {
 
     SqlExprList calls; /* of a function source; ROWS FROM may have several */
     bool rows_from, with_ordinality;
+    bool in_table; /* TABLE(f(…)) */
 
     SqlJoinType join;
     SqlSource *left, *right;
@@ -226,13 +233,15 @@ struct SqlQuery {
     bool recursive;
 
     bool distinct;
+    SqlExpr *top; /* only while it is parsed; then it is `limit` */
     SqlExprList distinct_on;
     VEC(SqlItem *) items;
     SqlSource *from;
     SqlExpr *where;
     SqlExprList group_by;
     bool group_distinct;
-    SqlExpr *having;
+    bool groups_by_all; /* until the binder has listed them */
+    SqlExpr *having, *qualify;
     VEC(SqlWindow *) windows;
 
     SqlExprList rows; /* of VALUES: each an EXPR_ROW */
@@ -242,7 +251,7 @@ struct SqlQuery {
     SqlSetOperator set_operator;
     bool all;
 
-    SqlOrder order_by;
+    SqlOrder order_by; /* until it is bound, ALL is a term that is an EXPR_KEYWORD */
     SqlExpr *limit, *skip;
     bool with_ties;
 

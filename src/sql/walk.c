@@ -76,8 +76,8 @@ bool sql_walk_clauses(SqlQuery *query, const SqlVisitor *visitor)
     return walk_list(&query->distinct_on, visitor) && walk_list(&query->rows, visitor) &&
            walk_source(query->from, visitor) && sql_walk_expr(query->where, visitor) &&
            walk_list(&query->group_by, visitor) && sql_walk_expr(query->having, visitor) &&
-           walk_order(&query->order_by, visitor) && sql_walk_expr(query->limit, visitor) &&
-           sql_walk_expr(query->skip, visitor);
+           sql_walk_expr(query->qualify, visitor) && walk_order(&query->order_by, visitor) &&
+           sql_walk_expr(query->limit, visitor) && sql_walk_expr(query->skip, visitor);
 }
 
 bool sql_walk_query(SqlQuery *query, const SqlVisitor *visitor)

@@ -46,8 +46,12 @@ static const char *server_address(Arena *arena, const char *url)
 const char *identity_of(Arena *arena, const DbTarget *target, const Catalog *catalog,
                         const char *root)
 {
-    if (target->engine == ENGINE_SQLITE)
+    if (db_target_is_local(target))
         return file_identity(arena, target->location, root);
+    if (target->engine != ENGINE_POSTGRES)
+        return arena_printf(arena, "%s %s\n%s\n%s", db_target_module(target),
+                            db_target_server(arena, target), catalog->database,
+                            text_join(arena, &catalog->search_path, "\n"));
     return arena_printf(arena, "%s\n%s\n%s", server_address(arena, target->location),
                         catalog->database, text_join(arena, &catalog->search_path, "\n"));
 }

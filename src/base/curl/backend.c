@@ -87,6 +87,8 @@ static void configure(Transfer *transfer, struct curl_slist *headers)
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
+    curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, request->accepts_compressed ? "" : NULL);
     if (request->body)
         curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body);
     /* What is meant for this machine must not leave it through a proxy. */

@@ -1,0 +1,139 @@
+/* The guard judges what the binder resolves, and the engine runs what is printed. Where an engine's
+ * rules are not settled, these rewrite the tree so that it has only the binder's reading. */
+#include "sql/binder_internal.h"
+
+static bool is_unsettled(const Binder *binder)
+{
+    return follows(binder, NAMES_UNSETTLED) && !binder->failed;
+}
+
+static void qualify(Binder *binder, SqlNames *path, const char *qualifier)
+{
+    SqlName name = path->items[0];
+    *path = (SqlNames){0};
+    VEC_PUSH(binder->arena, path, (SqlName){qualifier, name.offset, false});
+    VEC_PUSH(binder->arena, path, name);
+}
+
+/* Engines differ on whether a CTE hides a table before it is defined, and in which case. */
+void pin_table(Binder *binder, SqlSource *table)
+{
+    if (!is_unsettled(binder) || table->path.count > 1)
+        return;
+    if (table->cte)
+        table->path.items[0].text = table->cte->name.text;
+    else if (bind_has_cte(binder, sql_last_name(&table->path)))
+        qualify(binder, &table->path, table->relation->schema);
+}
+
+/* A bare name might be caught on its way out, by a column or alias that only the engine sees. */
+void pin_outer_column(Binder *binder, SqlExpr *column)
+{
+    const SqlSource *source = column->field->source;
+    if (is_unsettled(binder) && column->path.count == 1 && source && sql_source_name(source))
+        qualify(binder, &column->path, sql_source_name(source));
+}
+
+/* Of two columns called a, an engine may rename the second a_1, and then one called a_1 is not
+ * what it seems. */
+void pin_distinct_names(Binder *binder, const SqlSource *source)
+{
+    const SqlFieldList *fields = &source->fields;
+    if (!is_unsettled(binder) || !source->query || source->relation)
+        return;
+    for (size_t at = 0; at < fields->count && bind_spend(binder, fields->count); at++) {
+        const char *name = fields->items[at]->name;
+        const char *mark = strrchr(name, '_');
+        if (!mark || !mark[1] || mark[1 + strspn(mark + 1, G_CSET_DIGITS)])
+            continue;
+        const char *stem = arena_strndup(binder->arena, name, (size_t)(mark - name));
+        size_t count = 0;
+        VEC_EACH (field, *fields)
+            count += same_name(binder, field->name, stem);
+        if (count > 1)
+            bind_fail(binder, ERROR_UNKNOWN_NAME, source->offset,
+                      "Give its columns different aliases.",
+                      "the subquery's column names are ambiguous");
+    }
+}
+
+/* Whether a join merges columns; or with a `field`, whether that is one of the merged. */
+static bool merges(const SqlSource *source, const SqlField *field)
+{
+    if (!source || source->kind != SOURCE_JOIN)
+        return false;
+    VEC_EACH (merged, source->using_fields)
+        if (!field || merged == field)
+            return true;
+    return merges(source->left, field) || merges(source->right, field);
+}
+
+static SqlExpr *name_of(Binder *binder, const SqlQuery *select, const SqlField *field,
+                        uint32_t offset)
+{
+    SqlExpr *column = sql_new_expr(binder->arena, EXPR_COLUMN, offset);
+    VEC_PUSH(binder->arena, &column->path, (SqlName){field->name, offset, false});
+    if (!merges(select->from, field) && sql_source_name(field->source))
+        qualify(binder, &column->path, sql_source_name(field->source));
+    return column;
+}
+
+static bool is_about(const Binder *binder, const SqlExpr *change, const SqlField *field)
+{
+    if (change->parameter)
+        return same_name(binder, change->parameter->text, field->name);
+    const SqlNames *path = &change->path;
+    return same_name(binder, sql_last_name(path), field->name) &&
+           (path->count == 1 || same_table_name(binder, path->items[path->count - 2].text,
+                                                sql_source_name(field->source)));
+}
+
+static void check_changes(Binder *binder, const SqlExpr *star, const SqlFieldList *fields)
+{
+    VEC_EACH (change, star->args) {
+        size_t count = 0;
+        VEC_EACH (field, *fields)
+            count += is_about(binder, change, field);
+        const char *name =
+            change->parameter ? change->parameter->text : sql_last_name(&change->path);
+        if (bind_spend(binder, 2 * fields->count) && (!count || (count > 1 && change->parameter)))
+            bind_fail(binder, ERROR_UNKNOWN_NAME, change->offset,
+                      "Name one column that * stands for.",
+                      count ? "column \"%s\" is ambiguous" : "unknown column \"%s\"", name);
+    }
+}
+
+static void spell_out(Binder *binder, SqlQuery *select, const SqlExpr *star,
+                      const SqlFieldList *fields)
+{
+    check_changes(binder, star, fields);
+    VEC_EACH (field, *fields) {
+        SqlExpr *changed = NULL;
+        VEC_EACH (change, star->args)
+            changed = !changed && is_about(binder, change, field) ? change : changed;
+        if (changed && changed->parameter)
+            sql_add_item(binder->arena, select, changed, field->name);
+        else if (!changed && !field->hidden && bind_spend(binder, select->sources.count))
+            sql_add_item(binder->arena, select, name_of(binder, select, field, star->offset), NULL);
+    }
+}
+
+/* Engines put the columns of USING in different places. */
+void pin_stars(Binder *binder, SqlQuery *select, const Scope *scope)
+{
+    if (!is_unsettled(binder))
+        return;
+    __typeof__(select->items) written = select->items;
+    select->items = (__typeof__(written)){0};
+    VEC_EACH (item, written) {
+        bool needs_it =
+            item->expr->kind == EXPR_STAR && (item->expr->args.count || merges(select->from, NULL));
+        const SqlFieldList *fields = needs_it ? bind_star(binder, item->expr, scope) : NULL;
+        if (fields && !binder->failed)
+            spell_out(binder, select, item->expr, fields);
+        else
+            VEC_PUSH(binder->arena, &select->items, item);
+    }
+    if (!select->items.count)
+        bind_fail(binder, ERROR_SYNTAX, select->offset, "Exclude fewer.", "no column is left");
+}

@@ -1,0 +1,4 @@
+#include "sql/phrases.h"
+
+const SqlPhrases MYSQL_PHRASES = {.has_date_types = true,
+                                  .translations = (const SqlTranslation[]){{0}}};
