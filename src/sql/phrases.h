@@ -36,6 +36,10 @@ typedef struct SqlPhrases {
     /* Of a day. Other weeks start $2 days after Monday, which is $3 days after Sunday. */
     const char *monday_start, *week_start;
     const char *month_start, *quarter_start, *year_start;
+    const char *next_day; /* of a date */
+    const char *as_text;
+    const char *as_number;   /* of text, keeping its fraction */
+    const char *as_fraction; /* of a number, so that dividing it keeps enough digits */
     /* Tests of text. */
     const char *is_number, *is_iso_date, *has_offset, *has_slashes, *is_amount;
     const char *slashed_part[2];
