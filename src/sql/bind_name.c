@@ -2,18 +2,6 @@
  * one column and the engine read another; where the two could differ, the name is refused. */
 #include "sql/binder_internal.h"
 
-#include "sql/printer.h"
-
-static const char *qualified_name(const Binder *binder, const SqlField *field)
-{
-    const char *table = field->source ? sql_source_name(field->source) : NULL;
-    const char *name = sql_quote_name(binder->arena, binder->dialect, field->name);
-    if (!table)
-        return name;
-    return arena_printf(binder->arena, "%s.%s",
-                        sql_quote_name(binder->arena, binder->dialect, table), name);
-}
-
 /* Of two candidates for one name, the only one. */
 static SqlField *only(Binder *binder, SqlField *found, SqlField *another, SqlName name)
 {
@@ -22,8 +10,8 @@ static SqlField *only(Binder *binder, SqlField *found, SqlField *another, SqlNam
                   found->source == another->source
                       ? "Give the subquery's columns different aliases."
                       : arena_printf(binder->arena, "Write %s or %s.",
-                                     qualified_name(binder, found),
-                                     qualified_name(binder, another)),
+                                     bind_qualified_name(binder, found),
+                                     bind_qualified_name(binder, another)),
                   "column \"%s\" is ambiguous", name.text);
     return found ? found : another;
 }
@@ -38,9 +26,8 @@ SqlField *bind_find_field(Binder *binder, const SqlFieldList *fields, SqlName na
     return found;
 }
 
-/* Whether the first `count` parts of `path` name the source. */
-static bool is_named(const Binder *binder, const SqlSource *source, const SqlNames *path,
-                     size_t count)
+bool bind_is_named(const Binder *binder, const SqlSource *source, const SqlNames *path,
+                   size_t count)
 {
     if (count > 3 || !same_table_name(binder, sql_source_name(source), path->items[count - 1].text))
         return false;
@@ -49,18 +36,6 @@ static bool is_named(const Binder *binder, const SqlSource *source, const SqlNam
             same_table_name(binder, source->relation->schema, path->items[count - 2].text) &&
             (count == 2 ||
              same_name(binder, binder->binding->catalog->database, path->items[0].text)));
-}
-
-/* Collects the sources under `source` that a query can name. */
-static void add_nameable(Binder *binder, SqlSourceList *sources, SqlSource *source)
-{
-    if (source->kind != SOURCE_JOIN || source->alias.text || source->using_alias.text)
-        VEC_PUSH(binder->arena, sources, source);
-    /* Only where names may repeat does a join's alias leave its tables in view. */
-    if (source->kind == SOURCE_JOIN && (!source->alias.text || follows(binder, NAMES_REPEAT))) {
-        add_nameable(binder, sources, source->left);
-        add_nameable(binder, sources, source->right);
-    }
 }
 
 typedef struct {
@@ -79,7 +54,7 @@ static void search_source(Binder *binder, Search *search, SqlSource *source)
         return;
     bool by_using = search->count == 1 &&
                     same_name(binder, source->using_alias.text, search->path->items[0].text);
-    if (by_using || is_named(binder, source, search->path, search->count)) {
+    if (by_using || bind_is_named(binder, source, search->path, search->count)) {
         search->table = source;
         search->fields = by_using ? &source->using_fields : &source->fields;
         search->tables++;
@@ -149,7 +124,7 @@ static SqlField *row_id_of(Binder *binder, SqlSource *table, SqlName name)
     return field;
 }
 
-static SqlField *find_alias(Binder *binder, const SqlQuery *query, SqlName name)
+SqlField *bind_find_alias(Binder *binder, const SqlQuery *query, SqlName name)
 {
     bind_spend(binder, query->fields.count);
     VEC_EACH (field, query->fields)
@@ -182,7 +157,7 @@ static bool is_grouped(const SqlQuery *query, const SqlField *field)
 
 static SqlField *find_unqualified(Binder *binder, const Scope *scope, SqlName name)
 {
-    SqlField *alias = scope->prefers_aliases ? find_alias(binder, scope->query, name) : NULL;
+    SqlField *alias = scope->prefers_aliases ? bind_find_alias(binder, scope->query, name) : NULL;
     SqlField *field = NULL;
     size_t count = 0;
     VEC_EACH (source, scope->sources)
@@ -197,7 +172,7 @@ static SqlField *find_unqualified(Binder *binder, const Scope *scope, SqlName na
         field = only(binder, field, bind_find_field(binder, &source->fields, name), name);
     if (!field)
         field = find_row_id(binder, scope, name);
-    return field || !scope->sees_aliases ? field : find_alias(binder, scope->query, name);
+    return field || !scope->sees_aliases ? field : bind_find_alias(binder, scope->query, name);
 }
 
 /* What else an alias's name could mean, for the guard to judge as well: a column, or a table. */
@@ -282,110 +257,10 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *innermost)
            bind_whole_row(binder, column, innermost);
 }
 
-static SqlSourceList nameable_sources(Binder *binder, const Scope *scope)
-{
-    SqlSourceList sources = {0};
-    for (; scope; scope = scope->outer)
-        VEC_EACH (source, scope->sources)
-            add_nameable(binder, &sources, source);
-    return sources;
-}
-
-/* Fails if the first `count` parts of `path` name no table. */
-static void refuse_unknown_table(Binder *binder, const SqlNames *path, size_t count,
-                                 const SqlSourceList *sources)
-{
-    SqlName name = path->items[count - 1];
-    StringList names = {0};
-    const char *hint = NULL;
-    VEC_EACH (source, *sources) {
-        if (is_named(binder, source, path, count))
-            return;
-        if (sql_source_name(source))
-            VEC_PUSH(binder->arena, &names,
-                     sql_quote_name(binder->arena, binder->dialect, sql_source_name(source)));
-        if (source->relation && source->alias.text &&
-            same_name(binder, source->relation->name, name.text))
-            hint = arena_printf(binder->arena, "Use its alias, %s.",
-                                sql_quote_name(binder->arena, binder->dialect, source->alias.text));
-    }
-    if (!hint)
-        hint = text_suggest(binder->arena, name.text, &names, "tables here");
-    bind_fail(binder, ERROR_UNKNOWN_NAME, path->items[0].offset, text_or(hint, "Add it to FROM."),
-              "no table here is called \"%s\"",
-              bind_spell(binder, &(SqlNames){path->items, count, 0}));
-}
-
-static bool is_worth_offering(const SqlField *field)
-{
-    return !field->hidden && !(field->column && !column_is_readable(field->column));
-}
-
-/* The columns of that name in tables that the query does not read. */
-static StringList holders_of(const Binder *binder, const char *name)
-{
-    enum { MOST_HOLDERS = 3 };
-    StringList holders = {0};
-    VEC_EACH (relation, binder->binding->catalog->relations) {
-        const Column *column = binder->in_view ? NULL : relation_find_column(relation, name);
-        if (column && column_is_readable(column) && !relation->is_partition &&
-            holders.count < MOST_HOLDERS && same_name(binder, column->name, name))
-            VEC_PUSH(binder->arena, &holders,
-                     sql_quote_relation(binder->arena, binder->dialect, relation));
-    }
-    return holders;
-}
-
-static const char *hint_for_column(Binder *binder, const SqlNames *path,
-                                   const SqlSourceList *sources, const Scope *scope)
-{
-    const char *wanted = sql_last_name(path);
-    StringList names = {0};
-    StringList elsewhere = {0};
-    VEC_EACH (source, *sources) {
-        bool is_meant = path->count == 1 || is_named(binder, source, path, path->count - 1);
-        VEC_EACH (field, source->fields) {
-            if (is_worth_offering(field) && is_meant)
-                VEC_PUSH(binder->arena, &names,
-                         sql_quote_name(binder->arena, binder->dialect, field->name));
-            else if (is_worth_offering(field) && same_name(binder, field->name, wanted))
-                VEC_PUSH(binder->arena, &elsewhere, qualified_name(binder, field));
-        }
-    }
-    if (elsewhere.count)
-        return arena_printf(binder->arena, "Did you mean %s?",
-                            text_join(binder->arena, &elsewhere, " or "));
-    if (path->count == 1 && find_alias(binder, scope->query, path->items[0]))
-        return "An alias cannot be used here. Repeat its expression.";
-    const char *near =
-        text_or(text_suggest(binder->arena, wanted, &names, "columns"), "Add its table to FROM.");
-    StringList holders = holders_of(binder, wanted);
-    bool differs_only_in_case = false;
-    VEC_EACH (source, *sources)
-        VEC_EACH (field, source->fields)
-            differs_only_in_case |= text_equal_folded(field->name, wanted);
-    if (holders.count == 0 || differs_only_in_case)
-        return near;
-    return arena_printf(binder->arena, "It is a column of %s, which must be joined. %s",
-                        text_join(binder->arena, &holders, " and of "),
-                        g_str_has_suffix(near, "?") ? near : "Or leave it out.");
-}
-
 void bind_column(Binder *binder, SqlExpr *column, const Scope *scope)
 {
-    if (bind_try_column(binder, column, scope) || binder->failed)
-        return;
-    const SqlNames *path = &column->path;
-    SqlSourceList sources = nameable_sources(binder, scope);
-    if (path->count > 1)
-        refuse_unknown_table(binder, path, path->count - 1, &sources);
-    const char *hint = hint_for_column(binder, path, &sources, scope);
-    if (g_str_has_prefix(path->items[0].text, "‘") || g_str_has_prefix(path->items[0].text, "“"))
-        hint = "Those are curly quotes. Text goes in straight single quotes.";
-    else if (path->count == 1 && path->items[0].quoted)
-        hint = arena_printf(binder->arena, "%s Text goes in single quotes.", hint);
-    bind_fail(binder, ERROR_UNKNOWN_NAME, column->offset, hint, "unknown column \"%s\"",
-              bind_spell(binder, path));
+    if (!bind_try_column(binder, column, scope) && !binder->failed)
+        bind_refuse_column(binder, column, scope);
 }
 
 const SqlFieldList *bind_star(Binder *binder, SqlExpr *star, const Scope *scope)
@@ -397,9 +272,7 @@ const SqlFieldList *bind_star(Binder *binder, SqlExpr *star, const Scope *scope)
         return binder->failed ? NULL : &scope->query->from->fields;
     }
     const SqlFieldList *fields = bind_whole_row(binder, star, scope);
-    if (!fields && !binder->failed) {
-        SqlSourceList sources = nameable_sources(binder, scope);
-        refuse_unknown_table(binder, &star->path, star->path.count, &sources);
-    }
+    if (!fields && !binder->failed)
+        bind_refuse_star(binder, star, scope);
     return fields;
 }

@@ -1,11 +1,12 @@
 /* What the binder's files share.
  *
  *   binder.c      the entry points, errors and views
- *   bind_query.c  select lists, set operations, ORDER BY and GROUP BY
+ *   bind_query.c  select lists and set operations
+ *   bind_order.c  ORDER BY and GROUP BY
  *   bind_with.c   common table expressions
  *   bind_from.c   tables, subqueries and functions in FROM
  *   bind_join.c   joins
- *   bind_name.c   column names
+ *   bind_name.c   column names; bind_hint.c, what to say of one that is unknown
  * bind_pin.c    spelling out what an engine could read in another way
  *   bind_expr.c   expressions and calls
  *   bind_clock.c  readings of the present
@@ -96,6 +97,13 @@ SqlQuery *bind_view(Binder *binder, const Relation *view);
 
 void bind_query(Binder *binder, SqlQuery *query, const Scope *outer);
 
+/* Each replaces ALL with the positions of the result columns that it stands for. */
+void bind_list_groups(Binder *binder, SqlQuery *select);
+void bind_list_order(Binder *binder, SqlQuery *query);
+void bind_group_term(Binder *binder, SqlExpr *term, const Scope *scope);
+void bind_order_term(Binder *binder, SqlExpr *term, const Scope *scope);
+void bind_compound_order_term(Binder *binder, SqlExpr *term, const Scope *scope);
+
 /* Makes the query's CTEs visible through `frame`, and binds them. The caller restores `with`. */
 void bind_with(Binder *binder, WithFrame *frame, SqlQuery *query, const Scope *outer);
 /* If the table names a CTE, binds it as that and returns true. */
@@ -118,6 +126,15 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *scope);
 void bind_column(Binder *binder, SqlExpr *column, const Scope *scope);
 /* The fields that `*` or `table.*` stands for; NULL on failure. */
 const SqlFieldList *bind_star(Binder *binder, SqlExpr *star, const Scope *scope);
+
+/* Whether the first `count` parts of `path` name the source. */
+bool bind_is_named(const Binder *binder, const SqlSource *source, const SqlNames *path,
+                   size_t count);
+SqlField *bind_find_alias(Binder *binder, const SqlQuery *query, SqlName name);
+
+const char *bind_qualified_name(const Binder *binder, const SqlField *field);
+void bind_refuse_column(Binder *binder, const SqlExpr *column, const Scope *scope);
+void bind_refuse_star(Binder *binder, const SqlExpr *star, const Scope *scope);
 
 /* These do nothing unless the dialect's names are unsettled. */
 void pin_table(Binder *binder, SqlSource *table);

@@ -1,8 +1,8 @@
 /* The parser's cursor, and the rules that its files share.
  *
  *   parser.c       the cursor, errors, names, and the statement as a whole
- *   parse_query.c  WITH, SELECT, VALUES, set operations, ORDER BY, LIMIT
- * parse_star.c   what may follow a *
+ *   parse_query.c  WITH, VALUES, set operations, ORDER BY, LIMIT
+ *   parse_select.c one SELECT; parse_star.c, what may follow its *
  *   parse_from.c   tables and joins
  *   parse_expr.c   operators, by precedence climbing over the dialect's table
  *   parse_term.c   operands: literals, names, CASE, CAST, subqueries
@@ -95,6 +95,9 @@ SqlName parse_alias(Parser *parser, bool of_column);
 bool sees_subquery(const Parser *parser);
 SqlQuery *parse_query(Parser *parser);
 SqlQuery *parse_subquery(Parser *parser);
+/* Each follows its first word: SELECT, or FROM. */
+SqlQuery *parse_select(Parser *parser, uint32_t offset);
+SqlQuery *parse_from_first(Parser *parser);
 SqlOrder parse_order_by(Parser *parser);
 
 /* Whether a list goes on: a comma, unless the dialect lets one end the list and it does. */
