@@ -3,7 +3,9 @@
 # make test     runs the tests (ARGS= goes to pytest); SANITIZE=1 runs them under ASan and UBSan,
 #               and SANITIZE=thread runs those of concurrency under ThreadSanitizer
 # make lint     checks formatting, lints and layers; make format rewrites the formatting
+# make test-trino runs the tests on Trino, which needs Java and 1 GB of memory
 # make llama    installs llama-server, for the local model
+# make duckdb   installs DuckDB's library, for DuckDB, CSV and Parquet files
 # make bench    times the SQL front end, compiled metrics and MCP
 # make fuzz     fuzzes the SQL front end (SECONDS=900)
 
@@ -23,7 +25,7 @@ C_FILES = $(shell find src tests bench -name node_modules -prune -o -name '*.[ch
 # $(call build,FOLDER,CMAKE OPTIONS,TARGETS)
 build = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null && cmake --build $(1) --target $(3)
 
-.PHONY: all demo test lint format llama bench fuzz clean
+.PHONY: all demo test test-trino lint format llama duckdb bench fuzz clean
 
 all:
 	@scripts/setup.sh build
@@ -32,13 +34,20 @@ all:
 llama:
 	@scripts/install-llama.sh
 
-demo: all
+duckdb:
+	@scripts/install-duckdb.sh
+
+demo: all duckdb
 	@scripts/demo.sh
 
-test: llama
+test: llama duckdb
 	@scripts/setup.sh build test python node
 	@$(call build,$(BUILD),$(BUILD_OPTIONS),test_programs)
 	@QUERENT_BUILD=$(BUILD) $(VENV)/pytest $(SELECTION) $(ARGS)
+
+test-trino:
+	@scripts/install-trino.sh
+	@QUERENT_TEST_TRINO=$${QUERENT_TEST_TRINO:-1} $(MAKE) --no-print-directory test ARGS="-k trino $(ARGS)"
 
 lint:
 	@scripts/setup.sh build clang python node

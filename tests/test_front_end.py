@@ -7,6 +7,7 @@ import subprocess
 import psycopg
 import pytest
 
+from engines import ENGINE_NAMES
 from harness import BUILD, ROOT, document, run_sql
 
 CASES = ROOT / "tests/sql"
@@ -37,10 +38,13 @@ def test_case(dialect, show, sql, expected):
 
 
 def engine_queries():
-    for name in ("sqlite", "postgres"):
-        for stem in ("engine_both", f"engine_{name}"):
-            for number, sql in enumerate((CASES / f"{stem}.sql").read_text().splitlines(), 1):
-                yield pytest.param(name, sql, id=f"{stem}:{number}:{name}")
+    for name in ENGINE_NAMES:
+        shared = ["engine_both"] if name in ("sqlite", "postgres") else []
+        for path in (
+            path for stem in [*shared, f"engine_{name}"] for path in CASES.glob(f"{stem}.sql")
+        ):
+            for number, sql in enumerate(path.read_text().splitlines(), 1):
+                yield pytest.param(name, sql, id=f"{path.stem}:{number}:{name}")
 
 
 @pytest.mark.parametrize(("name", "sql"), list(engine_queries()))

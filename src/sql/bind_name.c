@@ -175,7 +175,14 @@ static SqlField *find_unqualified(Binder *binder, const Scope *scope, SqlName na
     return field || !scope->sees_aliases ? field : bind_find_alias(binder, scope->query, name);
 }
 
-/* What else an alias's name could mean, for the guard to judge as well: a column, or a table. */
+/* As against an alias, or a lambda's parameter. */
+static bool is_column(const SqlField *field)
+{
+    return field->source && !(field->source->kind == SOURCE_SUBQUERY && !field->source->query);
+}
+
+/* What else the name of one of those could mean, for the guard to judge as well: a column, or a
+ * table. */
 static void note_rivals(Binder *binder, SqlExpr *alias, const Scope *scope)
 {
     SqlField *rival = bind_add_field(binder, &(SqlFieldList){0}, NULL, "");
@@ -205,6 +212,8 @@ static bool bind_members(Binder *binder, SqlExpr *expr, const Scope *scope)
         SqlExpr *record = sql_new_expr(binder->arena, EXPR_COLUMN, expr->offset);
         record->path = (SqlNames){path.items, count, count};
         bind_to_field(binder, record, field, scope);
+ if (!is_column(field))
+ note_rivals(binder, record, scope);
         expr->kind = EXPR_MEMBER;
         expr->path = (SqlNames){path.items + count, path.count - count, path.count - count};
         VEC_PUSH(binder->arena, &expr->args, record);
@@ -242,7 +251,7 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *innermost)
             search.field = row_id_of(binder, search.table, name);
         if (search.field) {
             bind_to_field(binder, column, search.field, scope);
-            if (!search.field->source && follows(binder, NAMES_UNSETTLED))
+            if (!is_column(search.field) && follows(binder, NAMES_UNSETTLED))
                 note_rivals(binder, column, innermost);
             else if (column->is_outer)
                 pin_outer_column(binder, column);

@@ -111,23 +111,33 @@ static SqlQuery *parse_compound(Parser *parser, bool intersect_only)
     return query;
 }
 
+static SqlOrderTerm parse_direction(Parser *parser, SqlExpr *expr)
+{
+    SqlOrderTerm term = {.expr = expr};
+    if (!TAKES_ONE_OF(parser, "ASC", "USING <"))
+        term.descending = TAKES_ONE_OF(parser, "DESC", "USING >");
+    if (takes(parser, "NULLS FIRST"))
+        term.nulls = NULLS_FIRST;
+    else if (takes(parser, "NULLS LAST"))
+        term.nulls = NULLS_LAST;
+    return term;
+}
+
 SqlOrder parse_order_by(Parser *parser)
 {
     SqlOrder order = {0};
-    if (!takes(parser, "ORDER BY"))
-        return order;
-    do {
-        bool is_all = allows(parser, SYNTAX_SHORTHAND) && takes(parser, "ALL");
-        SqlOrderTerm term = {.expr = is_all ? sql_literal(parser->arena, EXPR_KEYWORD, "ALL")
-                                            : parse_expr(parser)};
-        if (!TAKES_ONE_OF(parser, "ASC", "USING <"))
-            term.descending = TAKES_ONE_OF(parser, "DESC", "USING >");
-        if (takes(parser, "NULLS FIRST"))
-            term.nulls = NULLS_FIRST;
-        else if (takes(parser, "NULLS LAST"))
-            term.nulls = NULLS_LAST;
-        VEC_PUSH(parser->arena, &order, term);
-    } while (takes_comma(parser));
+    for (bool goes_on = takes(parser, "ORDER BY"); goes_on; goes_on = takes_comma(parser))
+        VEC_PUSH(parser->arena, &order, parse_direction(parser, parse_expr(parser)));
+    return order;
+}
+
+/* Only a query may sort by ALL: in a call, that would mean every column of its tables. */
+static SqlOrder parse_query_order(Parser *parser)
+{
+    SqlOrder order = {0};
+    if (!allows(parser, SYNTAX_SHORTHAND) || !takes(parser, "ORDER BY ALL"))
+        return parse_order_by(parser);
+    VEC_PUSH(parser->arena, &order, parse_direction(parser, sql_literal(parser->arena, EXPR_KEYWORD, "ALL")));
     return order;
 }
 
@@ -251,7 +261,7 @@ SqlQuery *parse_query(Parser *parser)
         while (takes(parser, ","));
     }
     SqlQuery *body = parse_compound(parser, false);
-    outside.order_by = parse_order_by(parser);
+    outside.order_by = parse_query_order(parser);
     parse_limit(parser, &outside);
     if (allows(parser, SYNTAX_TOP) && !parser->failed)
         turn_top_into_limit(parser, body, &outside);

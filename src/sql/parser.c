@@ -183,7 +183,7 @@ bool takes_comma(Parser *parser)
 {
     return takes(parser, ",") && !(allows(parser, SYNTAX_SHORTHAND) &&
                                    (parser->at == parser->end ||
-                                    text_in_words(parser->at->key, "FROM ) ] } ; HAVING ORDER")));
+                                    text_in_words(parser->at->key, "FROM ) ] } ; WHERE GROUP HAVING QUALIFY ORDER LIMIT UNION")));
 }
 
 SqlNames parse_name_list(Parser *parser)

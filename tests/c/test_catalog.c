@@ -20,9 +20,17 @@ Guard test_guard(Arena *arena, const SqlDialect *dialect)
     Catalog *catalog = catalog_new(arena);
     sqlite3 *handle = NULL;
     sqlite3_open(":memory:", &handle);
-    g_assert_cmpint(sqlite3_exec(handle, SCHEMA, NULL, NULL, NULL), ==, SQLITE_OK);
+    g_autofree char *schema =
+        dialect->names & NAMES_FOLD_UPPER ? g_ascii_strup(SCHEMA, -1) : g_strdup(SCHEMA);
+    g_assert_cmpint(sqlite3_exec(handle, schema, NULL, NULL, NULL), ==, SQLITE_OK);
     g_assert_true(sqlite_read_catalog(catalog, handle));
     sqlite3_close(handle);
+    catalog->tables_keep_case = dialect == &SQL_MYSQL;
+    if (dialect->names & NAMES_FOLD_UPPER) {
+        catalog->search_path.items[0] = "MAIN";
+        VEC_EACH (relation, catalog->relations)
+            relation->schema = "MAIN";
+    }
     VEC_EACH (relation, catalog->relations)
         relation->has_row_id &= dialect == &SQL_SQLITE;
     relation_find_column(catalog_find(catalog, "customers"), "email")->sensitive = true;

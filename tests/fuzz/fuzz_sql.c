@@ -31,14 +31,14 @@ static void try_dialect(Arena *arena, const Guard *guard, const char *sql)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static Arena *lasting;
-    static Guard guards[2];
+    static VEC(Guard) guards;
     if (!lasting) {
         lasting = arena_new();
-        guards[0] = test_guard(lasting, &SQL_SQLITE);
-        guards[1] = test_guard(lasting, &SQL_POSTGRES);
+        for (const SqlDialect *const *dialect = SQL_DIALECTS; *dialect; dialect++)
+            VEC_PUSH(lasting, &guards, test_guard(lasting, *dialect));
     }
     g_autoptr(Arena) arena = arena_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(guards); i++)
-        try_dialect(arena, &guards[i], arena_strndup(arena, (const char *)data, size));
+    VEC_EACH (guard, guards)
+        try_dialect(arena, &guard, arena_strndup(arena, (const char *)data, size));
     return 0;
 }
