@@ -127,17 +127,20 @@ static const Parameter FOLLOW_UP[] = {
 
 const Operation ASKING_OPERATIONS[] = {
     {"ask", "Answer a question", ASK, handle_ask, .gives = "answer", .route = "POST /ask",
-     .tool = {"ask",
+     .tool =
+         {"ask",
+          .description =
               "Start here. Answers a question about the data, with SQL, rows and a trust "
               "grade. If the result has `context` in place of rows, answer from that with "
               "query_metrics or run_sql. On status clarify, let the user pick from `choices`."}},
     {"analyze", "Answer a question, with every fact and a chart", ANALYZE, handle_analyze,
      .gives = "answer", .route = "POST /analyze",
      .tool = {"analyze",
-              "Like ask, with computed facts and a chart. Also answers why a metric changed."}},
+              .description =
+                  "Like ask, with computed facts and a chart. Also answers why a metric changed."}},
     {"follow up", "Refine the last question of a conversation", FOLLOW_UP, handle_follow_up,
      .gives = "answer", .has_no_command = true, .route = "POST /follow-up",
-     .tool = {"follow_up", "Refine the last question of a session."}},
+     .tool = {"follow_up", .description = "Refine the last question of a session."}},
     {"chat stream", "Answer a question as a stream of events, with a chart if one suits", ASK,
      handle_chat, .gives = "answer", .has_no_command = true, .route = "POST /chat/stream",
      .streams = true},

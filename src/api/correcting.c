@@ -315,8 +315,9 @@ const Operation CORRECTION_OPERATIONS[] = {
     {"correct", "Store the right query for a question", CORRECT, handle_correct,
      .gives = "correction", .effect = EFFECT_ADDS, .route = "POST /feedback",
      .tool = {"correct_query",
-              "Propose the right SQL for a question that was answered wrongly. "
-              "It is checked, and is the user's own example until an admin accepts it."}},
+              .description =
+                  "Propose the right SQL for a question that was answered wrongly. "
+                  "It is checked, and is the user's own example until an admin accepts it."}},
     {"correct list", "List corrections, and whether each is in use", DATABASE_ONLY, handle_list,
      .gives = "corrections", .permission = PERMISSION_ADMIN, .route = "GET /corrections"},
     {"correct accept", "Approve a proposed or suspended correction", ACCEPT, handle_accept,

@@ -164,14 +164,14 @@ static const Parameter NONE[] = {{0}};
 const Operation SCHEMA_OPERATIONS[] = {
     {"databases", "List the databases that are open to you", NONE, handle_databases,
      .gives = "databases", .has_no_command = true, .route = "GET /databases",
-     .tool = {"list_databases", "List the databases that can be asked about."}},
+     .tool = {"list_databases", .description = "List the databases that can be asked about."}},
     {"tables", "List the tables and views in scope", TABLES, handle_tables, .gives = "tables",
      .has_no_command = true, .route = "GET /databases/tables"},
     {"describe", "Show the tables, columns and keys in scope", DESCRIBE, handle_describe,
      .gives = "schema", .route = "GET /databases/{database}/schema",
      .tool = {"describe_database",
-              "Tables, columns, keys, usual values and defined metrics. For a "
-              "large database, give `search`.",
+              .description = "Tables, columns, keys, usual values and defined metrics. For a "
+                             "large database, give `search`.",
               .gives = "outline"}},
     {0},
 };

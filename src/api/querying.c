@@ -106,16 +106,20 @@ static const Parameter CHECK[] = {
 const Operation QUERY_OPERATIONS[] = {
     {"sql", "Guard and run a query of your own", RUN_SQL, handle_sql, .gives = "answer",
      .route = "POST /sql",
-     .tool = {"run_sql",
+     .tool =
+         {"run_sql",
+          .description =
               "Run one read-only SELECT, checked against the data for wrong-answer "
               "faults. With an error finding there are no rows: mend the query as its hint says. "
               "Tell the user of any warning."}},
     {"check", "Say whether a query would be allowed, without running it", CHECK, handle_check,
      .gives = "answer", .route = "POST /validate",
-     .tool = {"validate_sql", "Check a query's syntax, names and scope without running it."}},
+     .tool = {"validate_sql",
+              .description = "Check a query's syntax, names and scope without running it."}},
     {"metrics query", "Compute metrics by name, with no model", QUERY_METRICS, handle_metrics_query,
      .gives = "answer", .route = "POST /metrics/query",
-     .tool = {"query_metrics", "Compute the team's defined metrics, which describe_database lists. "
-                               "Prefer it to run_sql: it cannot get a definition or join wrong."}},
+     .tool = {"query_metrics",
+              .description = "Compute the team's defined metrics, which describe_database lists. "
+                             "Prefer it to run_sql: it cannot get a definition or join wrong."}},
     {0},
 };
