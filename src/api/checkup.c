@@ -148,8 +148,10 @@ bool checkup_save(Checkup *checkup, const Project *project, const char *name,
                   const DbTarget *target, Error *error)
 {
     ConnectionSettings saved;
-    ConnectionSettings wanted = {
-        .name = name, .url = portable_location(project, target), .password = target->password};
+    ConnectionSettings wanted = {.name = name,
+                                 .url = portable_location(project, target),
+                                 .password = target->password,
+                                 .date_order = target->date_order};
     if (project_connection(&saved, project, name, error) && text_equal(saved.url, wanted.url) &&
         text_equal(saved.password, wanted.password)) {
         checkup_report(checkup, name, "ok",
@@ -181,8 +183,11 @@ static bool connect_to(Checkup *checkup, const Call *call, const Project *projec
                        Error *error)
 {
     DbTarget target;
-    return connection_target(&target, checkup->arena, project,
-                             &(ConnectionSettings){.url = call_text(call, "target")}, error) &&
+    return connection_target(
+               &target, checkup->arena, project,
+               &(ConnectionSettings){.url = call_text(call, "target"),
+                                     .date_order = runtime_settings(call->runtime)->date_order},
+               error) &&
            checkup_test(checkup, call, name, &target, error) &&
            (call_flag(call, "test") || checkup_save(checkup, project, name, &target, error));
 }

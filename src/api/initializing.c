@@ -32,8 +32,11 @@ static bool leads_to_target(const Plan *plan, const char *name)
 static bool name_target(Plan *plan, const char *url, Error *error)
 {
     StringList names = project_connection_names(&plan->project);
-    if (!connection_target(&plan->target, plan->arena, &plan->project,
-                           &(ConnectionSettings){.url = url}, error))
+    if (!connection_target(
+            &plan->target, plan->arena, &plan->project,
+            &(ConnectionSettings){.url = url,
+                                  .date_order = runtime_settings(plan->call->runtime)->date_order},
+            error))
         return false;
     VEC_EACH (name, names)
         if (!plan->name && leads_to_target(plan, name))

@@ -119,6 +119,9 @@ bool project_add_connection(const Project *project, const ConnectionSettings *co
     GString *lines = g_string_append(arena_string(arena), section ? "" : "connections:\n");
     g_string_append_printf(lines, "%*s%s:\n%*surl: %s\n", indent, "", connection->name, 2 * indent,
                            "", yaml_scalar(arena, connection->url));
+    if (connection->date_order)
+        g_string_append_printf(lines, "%*sdate_order: %s\n", 2 * indent, "",
+                               yaml_scalar(arena, connection->date_order));
     if (connection->password) {
         const char *variable = password_variable(project, connection->name);
         if (!save_password(project, variable, connection->password, error))
