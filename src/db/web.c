@@ -90,19 +90,19 @@ void web_notify(const WebRequest *request)
 bool web_fail_reply(const WebRequest *request, const WebReply *reply, Error *error)
 {
     if (asks_for_retry(reply)) {
-        error_set(error, ERROR_DATABASE, "%s is busy or unavailable (HTTP %ld)", request->service,
+        error_set(error, ERROR_BUSY, "%s is busy or unavailable (HTTP %ld)", request->service,
                   reply->status);
         return error_hint(error, "Try again later.");
     }
-    error_set(error, ERROR_DATABASE, "could not understand the reply of %s (HTTP %ld)",
+    error_set(error, ERROR_CONNECTION, "could not understand the reply of %s (HTTP %ld)",
               request->service, reply->status);
     return error_hint(error, "Check the host and port in the URL.");
 }
 
 bool web_is_loopback(const char *host)
 {
-    return text_in_words(host, "localhost ::1") ||
-           (g_str_has_prefix(host, "127.") && g_hostname_is_ip_address(host));
+    /* Only these names are kept from a proxy; see base/curl. */
+    return text_in_words(host, "localhost 127.0.0.1 ::1");
 }
 
 const char *web_origin(Arena *arena, bool is_secure, const char *host, int port)
