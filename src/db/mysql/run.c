@@ -1,0 +1,118 @@
+/* A query is prepared before it runs. So the server parses it as one statement and says whether it
+ * returns rows, which one with INTO does not; and a FLOAT arrives with more than six digits.
+ *
+ *   SET, which makes every transaction read-only | prepare | execute and fetch | reset */
+#include "db/mysql/maria.h"
+
+#include "base/text.h"
+
+/* How long to read on past the cap before stopping the query, which takes a second connection. */
+static const double PATIENCE_S = 0.02;
+
+typedef struct {
+    MariaConnection *connection;
+    MYSQL_STMT *statement;
+    const Task *task;
+} Fetch;
+
+static bool fail_statement(const Fetch *fetch, Error *error)
+{
+    return maria_fail(fetch->connection, mysql_stmt_errno(fetch->statement),
+                      mysql_stmt_error(fetch->statement), error);
+}
+
+/* Other statements return rows too, and SET STATEMENT … FOR would lift the session's settings. */
+static bool starts_as_query(const char *sql)
+{
+    const char *start = sql + strspn(sql, "( \t\r\n");
+    g_autofree char *word = g_strndup(start, strspn(start, G_CSET_A_2_Z G_CSET_a_2_z));
+    return text_in_words(word, "SELECT WITH VALUES TABLE");
+}
+
+static bool refuse_statement(Error *error)
+{
+    return error_set(error, ERROR_DATABASE, "cannot run anything but a query that returns rows");
+}
+
+static bool execute(const Fetch *fetch, const char *sql, Error *error)
+{
+    MariaConnection *connection = fetch->connection;
+    int failed = 0;
+    connection->is_running = true;
+    MARIA_AWAIT(connection, &failed, mysql_stmt_prepare, fetch->statement, sql, strlen(sql));
+    bool is_query = !failed && mysql_stmt_field_count(fetch->statement) > 0 &&
+                    mysql_stmt_param_count(fetch->statement) == 0;
+    /* If it was asked to stop while it was being prepared, it must not start. */
+    if (is_query && connection->is_running)
+        MARIA_AWAIT(connection, &failed, mysql_stmt_execute, fetch->statement);
+    connection->is_running &= is_query && !failed;
+    if (failed)
+        return fail_statement(fetch, error);
+    return is_query ? connection->is_running : refuse_statement(error);
+}
+
+/* Whether a row has arrived. If not, the statement has ended or failed. */
+static bool fetch_row(const Fetch *fetch)
+{
+    int outcome = 0;
+    MARIA_AWAIT(fetch->connection, &outcome, mysql_stmt_fetch, fetch->statement);
+    bool has_row = outcome == 0 || outcome == MYSQL_DATA_TRUNCATED;
+    fetch->connection->is_running &= has_row;
+    return has_row;
+}
+
+/* Leaves the connection ready for another command, or else spoilt. */
+static void discard_rows(const Fetch *fetch)
+{
+    MariaConnection *connection = fetch->connection;
+    if (connection->is_running)
+        connection->task = task_within(fetch->task, PATIENCE_S);
+    while (fetch_row(fetch)) {
+        if (!task_should_stop(&connection->task))
+            continue;
+        if (connection->is_running)
+            maria_stop_query(connection);
+        else
+            maria_wait(connection, 0);
+    }
+}
+
+static bool deliver_rows(const Fetch *fetch, RowSink *sink, Error *error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    MariaConnection *connection = fetch->connection;
+    MariaRow row = maria_bind_row(arena, fetch->statement, connection->zone);
+    SinkVerdict verdict = sink->begin(sink, &row.columns, error) ? SINK_MORE : SINK_FAILED;
+    bool has_ended = false;
+    while (verdict == SINK_MORE && !(has_ended = !fetch_row(fetch)))
+        verdict = task_check(fetch->task, "the query", error)
+                      ? sink->row(sink, maria_read_row(&row), error)
+                      : SINK_FAILED;
+    if (has_ended)
+        return mysql_stmt_errno(fetch->statement) ? fail_statement(fetch, error)
+                                                  : !mysql_warning_count(connection->link) ||
+                                                        maria_check_warnings(connection, error);
+    discard_rows(fetch);
+    maria_allow_wind_down(connection);
+    /* A query that was stopped does not say whether it has left warnings. */
+    return verdict == SINK_ENOUGH &&
+           (connection->spoilt || maria_check_warnings(connection, error));
+}
+
+bool maria_run(void *opaque, const char *sql, RowSink *sink, const Task *task, Error *error)
+{
+    if (!starts_as_query(sql))
+        return refuse_statement(error);
+    MariaConnection *connection = opaque;
+    connection->task = *task;
+    Fetch fetch = {connection, mysql_stmt_init(connection->link), task};
+    bool ran = maria_begin_session(connection, error) && execute(&fetch, sql, error) &&
+               deliver_rows(&fetch, sink, error);
+    /* A query that is stopped may end as if it had finished. */
+    ran = task_check(task, "the query", error) && ran;
+    my_bool failed = 0;
+    maria_allow_wind_down(connection);
+    MARIA_AWAIT(connection, &failed, mysql_stmt_close, fetch.statement);
+    maria_end_session(connection);
+    return ran;
+}

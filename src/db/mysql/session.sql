@@ -1,0 +1,6 @@
+SELECT
+  VERSION(),
+  DATABASE(),
+  @@lower_case_table_names,
+  EXISTS (SELECT 1 FROM information_schema.USER_PRIVILEGES WHERE PRIVILEGE_TYPE IN ('SUPER', 'FILE')
+    AND REPLACE(GRANTEE, '''', '') = CONVERT(CURRENT_USER() USING utf8mb4) COLLATE utf8mb4_bin)
