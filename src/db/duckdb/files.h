@@ -1,12 +1,14 @@
 /* CSV and Parquet files as a DuckDB database in the cache folder, which the driver opens read-only.
  *
- *   files.c           the cached database: its key, its lock, and removing old ones
- *   file_list.c       which files there are, and the table that each belongs to
- *   file_load.c       the SQL that makes each table
- *   file_records.c    bytes to records of fields
- *   file_table.c      records to a header and rows: titles, totals and ragged rows
- *   file_column.c     what all of a column's values show its type to be
- *   file_number.c, file_date.c   one value */
+ *   files.c         the cached database: its key, its lock, and removing old ones
+ *   file_list.c     which files there are, and the table that each belongs to
+ *   file_load.c     the SQL that makes each table
+ *   file_clean.c    a table's CSV files, written again in one plain form for DuckDB to load
+ *   file_records.c  bytes to records of fields
+ *   file_header.c   the separator and the header
+ *   file_rows.c     rows of data, as against totals, footnotes and ragged rows
+ *   file_column.c   evidence from all of a column's values; file_type.c judges it
+ *   file_number.c, file_date.c  one value */
 #pragma once
 
 #include "base/task.h"

@@ -1,0 +1,358 @@
+/* Tells the rows of data from totals, footnotes and repeated headers, and refuses rows that do not
+ * fit the header. */
+#include "base/text.h"
+#include "db/duckdb/file_layout.h"
+
+#include <math.h>
+
+/* Rows are judged this far behind the reader, so that the last ones are known to be last. */
+enum { LOOKAHEAD = 32 };
+
+static const char TOTAL_WORDS[] =
+    "total totals subtotal sum average mean totaal totale totales totalt totaux summe gesamt "
+    "gesamtsumme gesamtergebnis zwischensumme summa suma somme razem toplam итого Итого всего "
+    "Всего 合计 合計 "
+    "总计 小计 小計 합계";
+
+typedef enum { LABEL_NONE, LABEL_PARTLY_TOTAL, LABEL_TOTAL } Label;
+
+/* A column's sums at some moment, under each decimal mark. */
+typedef struct {
+    double sum[MARK_COUNT];
+    size_t terms;
+} Tally;
+
+typedef struct {
+    CsvLayout *layout;
+    CsvColumn *const *columns;
+    size_t width;
+    Arena *arena;
+    Tally *at_start, *at_subtotal;
+    Tally *labelled;      /* of the rows that are called totals, but were kept */
+    size_t labelled_line; /* the first of those */
+    bool *has_gaps;
+    size_t rows;
+    size_t first_width, first_line; /* of the first row */
+    bool has_numbers, has_totals;
+    GHashTable *total_words;
+} Scan;
+
+static bool fail(const Scan *scan, size_t line, const char *fault, const char *hint, Error *error)
+{
+    return csv_fail(error, scan->layout->file, line, fault, hint);
+}
+
+static size_t first_filled(const CsvRecord *record)
+{
+    size_t index = 0;
+    while (!*csv_field(record, index))
+        index++;
+    return index;
+}
+
+static bool repeats_header(const Scan *scan, const CsvRecord *record)
+{
+    const CsvRecord *header = &scan->layout->header;
+    if (record->count != header->count || (header->count == 1 && *scan->layout->kinds == CELL_TEXT))
+        return false;
+    for (size_t i = 0; i < header->count; i++)
+        if (g_ascii_strcasecmp(csv_field(record, i), csv_field(header, i)) != 0)
+            return false;
+    return true;
+}
+
+static GHashTable *index_total_words(Arena *arena)
+{
+    GHashTable *set = arena_defer(arena, (GDestroyNotify)g_hash_table_unref,
+                                  g_hash_table_new(text_folded_hash, text_folded_key_equal));
+    char **words = arena_defer(arena, (GDestroyNotify)g_strfreev, g_strsplit(TOTAL_WORDS, " ", 0));
+    for (; *words; words++)
+        g_hash_table_add(set, *words);
+    return set;
+}
+
+/* "Grand total:" is a total; "East total" and "Total Wine" are so only in part. */
+static Label label_of(const Scan *scan, const char *text)
+{
+    static const char GAPS[] = " :-*()";
+    bool has_total = false, has_other = false;
+    for (size_t length; *(text += strspn(text, GAPS)); text += length) {
+        char word[24] = "";
+        length = strcspn(text, GAPS);
+        if (length < sizeof word && !g_ascii_isdigit(*text))
+            memcpy(word, text, length);
+        if (*word && g_hash_table_contains(scan->total_words, word))
+            has_total = true;
+        else if (!text_equal_folded(word, "grand") && !text_equal_folded(word, "sub"))
+            has_other = true;
+    }
+    return !has_total ? LABEL_NONE : has_other ? LABEL_PARTLY_TOTAL : LABEL_TOTAL;
+}
+
+static void take_tallies(Tally *out, const Scan *scan)
+{
+    for (size_t i = 0; i < scan->width; i++) {
+        const NumberReading *readings = scan->columns[i]->numbers.readings;
+        out[i] = (Tally){{readings[MARK_POINT].sum, readings[MARK_COMMA].sum},
+                         MAX(readings[MARK_POINT].terms, readings[MARK_COMMA].terms)};
+    }
+}
+
+/* How many numbers of the column, since the tally, add up to the text; 0 if they do not. Each of
+ * them may have been rounded. */
+static size_t terms_that_make(const char *text, const CsvColumn *column, const Tally *since)
+{
+    for (DecimalMark mark = 0; mark < MARK_COUNT; mark++) {
+        const NumberReading *reading = &column->numbers.readings[mark];
+        CsvNumber number;
+        if (reading->misfit.text || reading->terms <= since->terms ||
+            !csv_number_read(&number, text, mark))
+            continue;
+        size_t terms = reading->terms - since->terms;
+        double value = csv_number_value(&number);
+        double rounding = reading->scale ? sqrt((double)terms) * pow(10, -reading->scale) : 0;
+        if (fabs(reading->sum - since->sum[mark] - value) <=
+            MIN(rounding, fabs(value) * 1e-3) + fabs(value) * 1e-10)
+            return terms;
+    }
+    return 0;
+}
+
+/* How a row compares with those above it. */
+typedef struct {
+    size_t terms; /* the most that any of its numbers is the sum of */
+    bool all_are_sums;
+    bool is_described; /* it has text or dates besides a label */
+    bool is_sparse;    /* it lacks something that all the others have */
+} Likeness;
+
+static Likeness compare(const Scan *scan, const CsvRecord *record, bool is_last)
+{
+    Likeness likeness = {.all_are_sums = true};
+    size_t label = first_filled(record);
+    for (size_t i = 0; i < scan->width; i++) {
+        const char *text = csv_field(record, i);
+        CellKind kind = csv_cell_kind(text), usual = scan->layout->kinds[i];
+        if (kind == CELL_NUMBER) {
+            size_t terms = terms_that_make(text, scan->columns[i], &scan->at_start[i]);
+            if (!terms)
+                terms = terms_that_make(text, scan->columns[i], &scan->at_subtotal[i]);
+            likeness.terms = MAX(likeness.terms, terms);
+            likeness.all_are_sums &= terms > 0;
+        } else if (kind == CELL_EMPTY) {
+            likeness.is_sparse |= (scan->rows || is_last) && !scan->has_gaps[i] &&
+                                  (usual != CELL_NUMBER || i < label);
+        } else {
+            likeness.is_described |= i != label;
+            likeness.is_sparse |= i == label && kind != usual;
+        }
+    }
+    return likeness;
+}
+
+typedef enum { ROW_DATA, ROW_TOTAL, ROW_DOUBTFUL } RowKind;
+
+/* A total is left out only if the arithmetic bears it out: a company may be called Total. */
+static RowKind judge(const Scan *scan, const CsvRecord *record, Label label, bool is_last)
+{
+    Likeness row = compare(scan, record, is_last);
+    bool has_label = csv_cell_kind(csv_field(record, first_filled(record))) == CELL_TEXT;
+    if (row.is_described)
+        return is_last && row.terms > 1 && (label == LABEL_TOTAL || (label && row.is_sparse))
+                   ? ROW_TOTAL
+                   : ROW_DATA;
+    if (!label && row.is_sparse && row.terms > 1)
+        return row.all_are_sums && (!has_label || row.terms > 2) ? ROW_TOTAL : ROW_DOUBTFUL;
+    if (!label)
+        return row.all_are_sums && row.terms > 2 && (has_label || record->follows_gap)
+                   ? ROW_DOUBTFUL
+                   : ROW_DATA;
+    bool is_set_apart = row.is_sparse || (is_last && label == LABEL_TOTAL);
+    if (row.terms > 1 || (row.terms && (is_set_apart || label == LABEL_TOTAL || scan->has_totals)))
+        return ROW_TOTAL;
+    return is_set_apart ? ROW_DOUBTFUL : ROW_DATA;
+}
+
+static void tally_labelled(Scan *scan, const CsvRecord *record)
+{
+    scan->labelled_line = scan->labelled_line ? scan->labelled_line : record->line;
+    for (size_t i = 0; i < scan->width; i++)
+        for (DecimalMark mark = 0; mark < MARK_COUNT; mark++) {
+            CsvNumber number;
+            if (csv_number_read(&number, csv_field(record, i), mark))
+                scan->labelled[i].sum[mark] += csv_number_value(&number);
+        }
+}
+
+/* Totals that come before their parts show only now, as half of a column's sum. */
+static bool check_labelled(const Scan *scan, Error *error)
+{
+    for (size_t i = 0; scan->labelled_line && scan->rows > 2 && i < scan->width; i++)
+        for (DecimalMark mark = 0; mark < MARK_COUNT; mark++) {
+            double sum = scan->columns[i]->numbers.readings[mark].sum - scan->at_start[i].sum[mark];
+            if (sum != 0 && fabs(sum - 2 * scan->labelled[i].sum[mark]) <= fabs(sum) * 1e-9)
+                return fail(scan, scan->labelled_line,
+                            "is a total of other rows, and would double their sum",
+                            "Delete the rows of totals.", error);
+        }
+    return true;
+}
+
+/* Text may be left off the end of a row, since a field lost further left would push text into a
+ * column of numbers or dates, where it shows. */
+static bool may_stop_short(const Scan *scan, const CsvRecord *record)
+{
+    const CellKind *kinds = scan->layout->kinds;
+    bool has_typed = false;
+    for (size_t i = 0; i < scan->layout->header.count; i++) {
+        if (kinds[i] == CELL_TEXT)
+            continue;
+        if (i >= record->starts.count || csv_cell_kind(csv_field(record, i)) == CELL_TEXT)
+            return false;
+        has_typed = true;
+    }
+    return has_typed && record->starts.count > 1;
+}
+
+/* Separators may trail beyond the header only if they do so on every row: on a few, they are the
+ * sign of a comma in a value. */
+static bool check_width(Scan *scan, const CsvRecord *record, Error *error)
+{
+    const CsvRecord *header = &scan->layout->header;
+    size_t width = record->starts.count, expected = header->starts.count, line = record->line;
+    if (!scan->rows) {
+        scan->first_width = width;
+        scan->first_line = line;
+    }
+    if (scan->first_width > expected && width < scan->first_width) {
+        width = scan->first_width;
+        line = scan->first_line;
+    } else if (width > expected ? width == scan->first_width && record->count <= expected
+                                : width >= header->count || may_stop_short(scan, record)) {
+        return true;
+    }
+    return fail(scan, line,
+                arena_printf(scan->arena, "has %s, but the header on line %zu has %zu",
+                             text_count(scan->arena, width, "field"), header->line, expected),
+                width > expected ? "Put quotes around values that contain the separator. If the "
+                                   "separator was mistaken, name it in a first line such as sep=;"
+                                 : "Complete or delete that line, and put quotes around values "
+                                   "that contain a line break.",
+                error);
+}
+
+static bool skip(Scan *scan, const CsvRecord *record)
+{
+    VEC_PUSH(scan->arena, &scan->layout->skipped_lines, record->line);
+    return true;
+}
+
+static bool take_row(Scan *scan, const CsvRecord *record, bool is_last, Error *error)
+{
+    if (repeats_header(scan, record))
+        return skip(scan, record);
+    Label label =
+        scan->has_numbers ? label_of(scan, csv_field(record, first_filled(record))) : LABEL_NONE;
+    RowKind kind = label || is_last ? judge(scan, record, label, is_last) : ROW_DATA;
+    if (kind == ROW_TOTAL) {
+        take_tallies(scan->at_subtotal, scan);
+        scan->has_totals = true;
+        return skip(scan, record);
+    }
+    if (kind == ROW_DOUBTFUL)
+        return fail(scan, record->line, "may be a total or an average of other rows",
+                    "Delete it or, if it is a row like the others, move it up and fill it in.",
+                    error);
+    if ((!scan->rows || record->follows_gap) && csv_is_heading(scan->layout, record))
+        return fail(scan, record->line, "looks like a second row of headings or units",
+                    "Keep one table in the file, with one row of names above it.", error);
+    if (!check_width(scan, record, error))
+        return false;
+    if (label)
+        tally_labelled(scan, record);
+    for (size_t i = 0; i < scan->width; i++) {
+        Witness value = {csv_field(record, i), scan->layout->file, record->line};
+        scan->has_gaps[i] |= !*value.text;
+        csv_column_observe(scan->columns[i], scan->arena, value);
+    }
+    scan->rows++;
+    return true;
+}
+
+static bool is_lone_text(const CsvRecord *record)
+{
+    return record->count == 1 && csv_cell_kind(csv_field(record, 0)) == CELL_TEXT;
+}
+
+static bool is_total(const Scan *scan, const CsvRecord *record)
+{
+    return scan->has_numbers &&
+           label_of(scan, csv_field(record, first_filled(record))) == LABEL_TOTAL;
+}
+
+/* The number of the first footnote, of the records from `first` to before `end`. A lone text at the
+ * end is a footnote when something sets it apart from a row that has only its first value. */
+static size_t find_footnotes(const Scan *scan, const CsvRecord *ring, size_t first, size_t end)
+{
+    size_t start = end;
+    while (scan->layout->header.count > 1 && start > first &&
+           is_lone_text(&ring[(start - 1) % LOOKAHEAD]))
+        start--;
+    for (; start < end; start++) {
+        const CsvRecord *record = &ring[start % LOOKAHEAD];
+        if (record->follows_gap || record->starts.count == 1 || *scan->layout->kinds != CELL_TEXT ||
+            (start > first && is_total(scan, &ring[(start - 1) % LOOKAHEAD])))
+            break;
+    }
+    return start;
+}
+
+static bool take_last_rows(Scan *scan, const CsvRecord *ring, size_t first, size_t end,
+                           Error *error)
+{
+    size_t footnotes = find_footnotes(scan, ring, first, end);
+    for (size_t i = first; i < end; i++)
+        if (i >= footnotes)
+            skip(scan, &ring[i % LOOKAHEAD]);
+        else if (!take_row(scan, &ring[i % LOOKAHEAD], i + 1 == footnotes, error))
+            return false;
+    return check_labelled(scan, error);
+}
+
+static Scan start_scan(CsvLayout *layout, CsvColumn *const *columns, size_t width, Arena *arena)
+{
+    Scan scan = {.layout = layout,
+                 .columns = columns,
+                 .width = width,
+                 .arena = arena,
+                 .at_start = ARENA_ARRAY(arena, Tally, width),
+                 .at_subtotal = ARENA_ARRAY(arena, Tally, width),
+                 .labelled = ARENA_ARRAY(arena, Tally, width),
+                 .has_gaps = ARENA_ARRAY(arena, bool, width),
+                 .total_words = index_total_words(arena)};
+    take_tallies(scan.at_start, &scan);
+    take_tallies(scan.at_subtotal, &scan);
+    for (size_t i = 0; i < width; i++)
+        scan.has_numbers |= layout->kinds[i] == CELL_NUMBER;
+    return scan;
+}
+
+bool csv_scan_rows(CsvLayout *layout, CsvColumn *const *columns, size_t width, const Task *task,
+                   Error *error)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    Task reading = *task;
+    reading.arena = scratch;
+    CsvReader *reader = csv_open_rows(layout, &reading, error);
+    Scan scan = start_scan(layout, columns, width, task->arena);
+    CsvRecord ring[LOOKAHEAD] = {0};
+    for (size_t taken = 0, read = 0; reader; read++) {
+        if (read - taken == LOOKAHEAD && !take_row(&scan, &ring[taken++ % LOOKAHEAD], false, error))
+            break;
+        if (!csv_read(&ring[read % LOOKAHEAD], reader, error))
+            break;
+        if (!ring[read % LOOKAHEAD].line)
+            return take_last_rows(&scan, ring, taken, read, error);
+    }
+    return false;
+}
