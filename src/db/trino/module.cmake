@@ -1,0 +1,1 @@
+add_module(trino src/db/trino "")
