@@ -12,6 +12,7 @@
 
 #include "db/driver.h"
 #include "db/duckdb/api.h"
+#include "sql/printer.h"
 
 /* Loaded on first use, from any thread, and never unloaded. */
 const DuckLibrary *duck_library(Error *error);
@@ -38,14 +39,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DuckInstance, duck_instance_close)
 typedef struct {
     const DuckLibrary *library;
     DuckConnection *link;
+    bool spoilt_instance; /* by a fault after which the engine answers nothing */
 } DuckSession;
 
+/* A NULL zone is UTC. */
 DuckSession *duck_session_open(DuckInstance *instance, const char *zone, Error *error);
 void duck_session_close(DuckSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DuckSession, duck_session_close)
 
 /* Both stop the engine when the task should stop, and report its faults as ERROR_DATABASE, with the
- * first line of its text as the message and what follows as the hint. */
+ * cause from the first line of its text as the message, and what follows as the hint. */
 
 /* Runs statements of the driver's own, of any kind, and discards their results. */
 bool duck_execute(DuckSession *session, const char *sql, const Task *task, Error *error);
@@ -54,5 +57,12 @@ bool duck_execute(DuckSession *session, const char *sql, const Task *task, Error
  * discovery_each_row. */
 bool duck_select(void *session, const char *sql, RowSink *sink, const Task *task, Error *error);
 
+/* Of a database that was made from files, it takes only the schema main, and views as tables. */
+bool duck_discover(Catalog *catalog, DuckSession *session, bool is_of_files, const Task *task,
+                   Error *error);
+
 /* `text` as a string literal. */
-const char *duck_literal(Arena *arena, const char *text);
+static inline const char *duck_literal(Arena *arena, const char *text)
+{
+    return sql_quote_string(arena, &SQL_DUCKDB, text);
+}
