@@ -15,7 +15,7 @@ static void refuse_function(Binder *binder, const SqlExpr *call)
     StringList known = sql_function_names(binder->arena, binder->dialect);
     StringList near = {0};
     VEC_EACH (candidate, known)
-        if (!binder->in_view && text_distance(name, candidate) <= 2)
+        if (!binder->view && text_distance(name, candidate) <= 2)
             VEC_PUSH(binder->arena, &near, candidate);
     const char *suggestion = text_suggest(binder->arena, name, &near, "");
     const SqlDialect *owner = sql_dialect_with_function(name);
@@ -42,9 +42,10 @@ static void resolve_function(Binder *binder, const SqlExpr *expr)
 {
     const SqlNames *path = &expr->path;
     const char *name = sql_last_name(path);
-    bool is_builtin = path->count == 1 ||
-                      (path->count == 2 &&
-                       same_name(binder, path->items[0].text, binder->dialect->builtin_schema));
+    bool is_builtin =
+        path->count == 1 ||
+        same_name(binder, bind_spell(binder, &(SqlNames){path->items, path->count - 1, 0}),
+                  binder->dialect->builtin_schema);
     const SqlFunction *function = is_builtin ? sql_function_named(binder->dialect, name) : NULL;
     expr->call->function = function;
     if (is_allowed_by_name(binder, path))
@@ -60,7 +61,7 @@ static void resolve_function(Binder *binder, const SqlExpr *expr)
     expr->call->needs_schema = path->count == 1 && !is_grammar && binder->dialect->builtin_schema &&
                                is_overloaded(binder, name);
     /* A query is printed so as to reach the built-in, but a view may already call the other. */
-    if (expr->call->needs_schema && binder->in_view)
+    if (expr->call->needs_schema && binder->view)
         refuse_function(binder, expr);
 }
 
@@ -96,6 +97,9 @@ static void bind_call(Binder *binder, SqlExpr *expr, const Scope *scope)
 {
     SqlCall *call = expr->call;
     resolve_function(binder, expr);
+    /* Such an engine may hand the function every column. */
+    if (call->star && follows(binder, NAMES_UNSETTLED) && !sql_is_call(expr, "count"))
+        bind_fail(binder, ERROR_SYNTAX, expr->offset, "Name the columns.", "only COUNT takes *");
     /* What an aggregate takes is a row's columns, whatever the clause around it prefers. */
     Scope of_rows = *scope;
     of_rows.prefers_aliases = false;
@@ -226,7 +230,7 @@ void bind_expr(Binder *binder, SqlExpr *expr, const Scope *scope)
 {
     if (!expr || !bind_spend(binder, 1) || !bind_enter(binder, expr->offset))
         return;
-    if (binder->in_view)
+    if (binder->view)
         read_as_string(binder, expr, scope);
     bind_parts(binder, expr, scope);
     if (expr->kind == EXPR_MEMBER && !binder->failed && !follows(binder, NAMES_MEMBERS))

@@ -9,9 +9,18 @@ static Relation *find_in_schema(const Binder *binder, const char *schema, const 
     Relation *relation = catalog_namesakes(binder->binding->catalog, name);
     while (relation && !(same_table_name(binder, relation->name, name) &&
                          same_table_name(binder, relation->schema, schema) &&
-                         (binder->in_view || relation_in_scope(relation))))
+                         (binder->view || relation_in_scope(relation))))
         relation = relation->namesake;
     return relation;
+}
+
+/* Some engines keep the schema that was current when a view was made, and do not say which. */
+static Relation *find_for_view(const Binder *binder, const char *name)
+{
+    Relation *first = catalog_namesakes(binder->binding->catalog, name);
+    if (follows(binder, NAMES_VIEW_SCHEMA))
+        return find_in_schema(binder, binder->view->schema, name);
+    return first && !first->namesake && same_table_name(binder, first->name, name) ? first : NULL;
 }
 
 static Relation *find_relation(const Binder *binder, const SqlNames *path)
@@ -23,10 +32,15 @@ static Relation *find_relation(const Binder *binder, const SqlNames *path)
         return NULL;
     if (path->count > 1)
         return find_in_schema(binder, path->items[path->count - 2].text, name);
+    if (binder->view && follows(binder, NAMES_UNSETTLED)) {
+        Relation *relation = find_for_view(binder, name);
+        if (relation || !follows(binder, NAMES_VIEW_SCHEMA))
+            return relation;
+    }
     VEC_EACH (schema, catalog->search_path) {
         Relation *relation = find_in_schema(binder, schema, name);
         /* A query is printed with the schema that it needs, but a view runs as it was written. */
-        if (relation && !(binder->in_view && relation->needs_schema))
+        if (relation && !(binder->view && relation->needs_schema))
             return relation;
     }
     return NULL;
@@ -36,7 +50,7 @@ static void refuse_table(Binder *binder, const SqlSource *table)
 {
     StringList names = {0};
     bind_add_cte_names(binder, &names);
-    if (!binder->in_view)
+    if (!binder->view)
         VEC_EACH (relation, binder->binding->catalog->relations)
             if (relation_is_readable(relation) && !relation->is_partition)
                 VEC_PUSH(binder->arena, &names,

@@ -70,7 +70,7 @@ static StringList holders_of(const Binder *binder, const char *name)
     enum { MOST_HOLDERS = 3 };
     StringList holders = {0};
     VEC_EACH (relation, binder->binding->catalog->relations) {
-        const Column *column = binder->in_view ? NULL : relation_find_column(relation, name);
+        const Column *column = binder->view ? NULL : relation_find_column(relation, name);
         if (column && column_is_readable(column) && !relation->is_partition &&
             holders.count < MOST_HOLDERS && same_name(binder, column->name, name))
             VEC_PUSH(binder->arena, &holders,

@@ -9,21 +9,30 @@ static bool is_unsettled(const Binder *binder)
 
 static void qualify(Binder *binder, SqlNames *path, const char *qualifier)
 {
-    SqlName name = path->items[0];
+    SqlNames rest = *path;
     *path = (SqlNames){0};
-    VEC_PUSH(binder->arena, path, (SqlName){qualifier, name.offset, false});
-    VEC_PUSH(binder->arena, path, name);
+    VEC_PUSH(binder->arena, path, (SqlName){qualifier, rest.items[0].offset, false});
+    VEC_EACH (name, rest)
+        VEC_PUSH(binder->arena, path, name);
 }
 
 /* Engines differ on whether a CTE hides a table before it is defined, and in which case. */
 void pin_table(Binder *binder, SqlSource *table)
 {
-    if (!is_unsettled(binder) || table->path.count > 1)
+    SqlNames *path = &table->path;
+    const char *database = binder->binding->catalog->database;
+    if (!is_unsettled(binder))
         return;
-    if (table->cte)
-        table->path.items[0].text = table->cte->name.text;
-    else if (bind_has_cte(binder, sql_last_name(&table->path)))
-        qualify(binder, &table->path, table->relation->schema);
+    if (table->cte) {
+        path->items[0].text = table->cte->name.text;
+        return;
+    }
+    if (path->count == 1 &&
+        (table->relation->needs_schema || bind_has_cte(binder, path->items[0].text)))
+        qualify(binder, path, table->relation->schema);
+    if (path->count == 2 && follows(binder, NAMES_DATABASE_SCHEMA) &&
+        same_name(binder, path->items[0].text, database))
+        qualify(binder, path, database);
 }
 
 /* A bare name might be caught on its way out, by a column or alias that only the engine sees. */

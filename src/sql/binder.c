@@ -100,7 +100,7 @@ static SqlQuery *bind_definition(const Binder *outer, const Relation *view)
 {
     Error ignored;
     Binder binder = new_binder(outer->binding, NULL, &ignored);
-    binder.in_view = true;
+    binder.view = view;
     binder.depth = outer->depth;
     SqlQuery *query = sql_parse(binder.arena, binder.dialect, view->definition, &ignored);
     if (query)

@@ -45,8 +45,8 @@ typedef struct {
     Arena *arena;
     const SqlDialect *dialect;
     const char *source;
-    bool in_view;
-    SqlQuery *query; /* the innermost one being bound */
+    const Relation *view; /* whose definition is being bound, or NULL */
+    SqlQuery *query;      /* the innermost one being bound */
     WithFrame *with;
     unsigned depth;
     size_t work, fields_made;

@@ -214,6 +214,9 @@ enum {
     /* The engine's finer rules are unstated, or differ between its versions. So the binder spells
      * out whatever could be read in two ways; see bind_pin.c. */
     NAMES_UNSETTLED = 1 << 15,
+    NAMES_VIEW_SCHEMA =
+        1 << 16, /* in a view, a bare name is first looked for in the view's schema */
+    NAMES_DATABASE_SCHEMA = 1 << 17, /* the first part of a.b may be either */
 };
 
 typedef enum { NULLS_SORT_LOW, NULLS_SORT_HIGH, NULLS_SORT_LAST } SqlNullsPlace;
@@ -239,6 +242,7 @@ typedef struct {
     unsigned lexis, syntax, writing, names;
     size_t longest_name; /* in bytes; longer ones are cut. 0 for no limit */
     bool exact_decimals; /* 0.1 and AVG of integers are exact */
+    bool widens_dates;   /* a function of a moment takes a date for an instant */
     SqlDivision division;
     SqlNullsPlace nulls;
     const char *builtin_schema; /* may qualify a built-in function or type */

@@ -161,6 +161,7 @@ const SqlDialect SQL_POSTGRES = {
     .names = NAMES_WHOLE_ROWS | NAMES_USING_FIRST,
     .longest_name = 63,
     .exact_decimals = true,
+    .widens_dates = true,
     .nulls = NULLS_SORT_HIGH,
     .builtin_schema = "pg_catalog",
     .reserved =

@@ -172,12 +172,13 @@ static DataType type_of_rounding(const Binder *binder, const SqlExpr *call, Data
     return DATA_TYPE(TYPE_FLOAT);
 }
 
-static DataType type_of_moment(const SqlExpr *call)
+static DataType type_of_moment(const Binder *binder, const SqlExpr *call)
 {
     VEC_EACH (argument, call->args)
         if (type_is_dated(argument->type.kind))
-            return DATA_TYPE(argument->type.kind == TYPE_DATE ? TYPE_TIMESTAMP_TZ
-                                                              : argument->type.kind);
+            return DATA_TYPE(argument->type.kind == TYPE_DATE && binder->dialect->widens_dates
+                                 ? TYPE_TIMESTAMP_TZ
+                                 : argument->type.kind);
     return DATA_TYPE(TYPE_UNKNOWN);
 }
 
@@ -200,7 +201,7 @@ static DataType type_of_call(const Binder *binder, const SqlExpr *call, const Sq
             return DATA_TYPE(TYPE_FLOAT);
         return type_is_number(first.kind) ? DATA_TYPE(TYPE_DECIMAL) : first;
     case RETURNS_ROUNDED: return type_of_rounding(binder, call, first);
-    case RETURNS_MOMENT: return type_of_moment(call);
+    case RETURNS_MOMENT: return type_of_moment(binder, call);
     default: return first;
     }
 }
