@@ -50,7 +50,8 @@ static SinkVerdict collect_row(RowSink *sink, const Value *values, Error *error)
 
 ResultCollector result_collector(Arena *arena, size_t max_rows, size_t max_bytes)
 {
-    return (ResultCollector){.sink = {collect_columns, collect_row},
+    /* One row more shows that the result was cut. */
+    return (ResultCollector){.sink = {collect_columns, collect_row, max_rows + 1},
                              .arena = arena,
                              .max_rows = max_rows,
                              .max_bytes = max_bytes};

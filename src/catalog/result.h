@@ -43,6 +43,7 @@ typedef struct RowSink RowSink;
 struct RowSink {
     bool (*begin)(RowSink *sink, const ResultColumns *columns, Error *error);
     SinkVerdict (*row)(RowSink *sink, const Value *values, Error *error);
+    size_t most_rows; /* by this many it has had enough, so no more need be made; 0 if unknown */
 };
 
 /* A sink that keeps rows in `arena`, and stops at either cap. */

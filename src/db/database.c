@@ -139,7 +139,7 @@ bool database_run(Database *database, const char *sql, RowSink *sink, const Task
 {
     if (database->held)
         return database->driver->run(database->held, sql, sink, task, error);
-    Witness witness = {{witness_begin, witness_row}, sink, false};
+    Witness witness = {{witness_begin, witness_row, sink->most_rows}, sink, false};
     for (bool may_retry = true;; may_retry = false) {
         void *connection = acquire(database, task, error);
         if (!connection)

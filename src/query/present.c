@@ -132,8 +132,10 @@ static SinkVerdict present_row(RowSink *sink, const Value *values, Error *error)
 
 Presenter presenter_new(Arena *arena, const SqlQuery *query, RowSink *reader)
 {
-    return (Presenter){
-        .sink = {present_columns, present_row}, .reader = reader, .arena = arena, .query = query};
+    return (Presenter){.sink = {present_columns, present_row, reader->most_rows},
+                       .reader = reader,
+                       .arena = arena,
+                       .query = query};
 }
 
 static DataType type_of_values(const ResultSet *result, size_t column)
