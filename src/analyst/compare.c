@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/text.h"
 #include "check/check.h"
+#include "sql/habits.h"
 #include "sql/lineage.h"
 
 #include <math.h>
@@ -52,7 +53,21 @@ static double rounding_slack(const SqlField *field)
     return rounds ? 0.5 * pow(10, (double)-places) : 0;
 }
 
-static Table table_of(Arena *arena, Candidate candidate)
+/* Half the unit of a quotient or an average, which some engines give to only a few places. */
+static double quotient_slack(const SqlField *field, const ResultSet *result)
+{
+    if (field->type.kind != TYPE_DECIMAL || field->type.has_scale)
+        return 0;
+    size_t places = 0;
+    VEC_EACH (row, result->rows) {
+        const char *point = strchr(row[field->index].text, '.');
+        if (point && row[field->index].kind == VALUE_DECIMAL)
+            places = MAX(places, strlen(point + 1));
+    }
+    return places ? 0.5 * pow(10, -(double)places) : 0;
+}
+
+static Table table_of(Arena *arena, const SqlDialect *dialect, Candidate candidate)
 {
     const ResultSet *result = candidate.result;
     Table table = {.rows = result->rows.count,
@@ -61,7 +76,10 @@ static Table table_of(Arena *arena, Candidate candidate)
     table.cells = ARENA_ARRAY(arena, Cell, table.rows * table.width);
     table.slack = ARENA_ARRAY(arena, double, table.width);
     for (size_t column = 0; column < table.width; column++) {
-        table.slack[column] = rounding_slack(candidate.statement->tree->fields.items[column]);
+        const SqlField *field = table.query->fields.items[column];
+        table.slack[column] =
+            fmax(rounding_slack(field),
+                 sql_habits(dialect)->rounds_quotients ? quotient_slack(field, result) : 0);
         for (size_t row = 0; row < table.rows; row++)
             table.cells[row * table.width + column] =
                 cell_of(arena, &result->rows.items[row][column]);
@@ -183,12 +201,12 @@ static bool pair_columns(Pairing *pairing, size_t next)
     return false;
 }
 
-static bool same_rows(Candidate a, Candidate b, bool in_order)
+static bool same_rows(const SqlDialect *dialect, Candidate a, Candidate b, bool in_order)
 {
     if (a.result->rows.count != b.result->rows.count || a.result->truncated || b.result->truncated)
         return false;
     g_autoptr(Arena) arena = arena_new();
-    Table tables[] = {table_of(arena, a), table_of(arena, b)};
+    Table tables[] = {table_of(arena, dialect, a), table_of(arena, dialect, b)};
     bool a_is_wider = tables[0].width > tables[1].width;
     Pairing pairing = {
         .narrow = &tables[a_is_wider], .wide = &tables[!a_is_wider], .in_order = in_order};
@@ -212,13 +230,13 @@ static bool are_alike(const SqlExpr *a, const SqlExpr *b)
 
 /* Order is part of the answer when the two sort opposite ways by the same thing; or by different
  * things, if an order was asked for. */
-static bool agree(Candidate a, Candidate b, bool order_was_asked)
+static bool agree(const SqlDialect *dialect, Candidate a, Candidate b, bool order_was_asked)
 {
     const SqlOrder *one = &a.statement->tree->order_by;
     const SqlOrder *other = &b.statement->tree->order_by;
     if (!one->count || !other->count)
-        return same_rows(a, b, false);
-    return same_rows(a, b,
+        return same_rows(dialect, a, b, false);
+    return same_rows(dialect, a, b,
                      are_alike(one->items[0].expr, other->items[0].expr)
                          ? one->items[0].descending != other->items[0].descending
                          : order_was_asked);
@@ -231,13 +249,15 @@ static bool agree_but_for_ties(const Request *request, Candidate a, Candidate b)
     bool has_cut[] = {check_fetch_with_ties(&tied[0], request, a.statement, 1),
                       check_fetch_with_ties(&tied[1], request, b.statement, 1)};
     return (has_cut[0] || has_cut[1]) &&
-           same_rows((Candidate){a.statement, has_cut[0] ? &tied[0] : a.result},
+           same_rows(request->artifact->dialect,
+                     (Candidate){a.statement, has_cut[0] ? &tied[0] : a.result},
                      (Candidate){b.statement, has_cut[1] ? &tied[1] : b.result}, false);
 }
 
 Agreement compare_candidates(const Request *request, Candidate a, Candidate b, bool order_was_asked)
 {
-    if (text_equal(a.statement->sql, b.statement->sql) || agree(a, b, order_was_asked))
+    const SqlDialect *dialect = request->artifact->dialect;
+    if (text_equal(a.statement->sql, b.statement->sql) || agree(dialect, a, b, order_was_asked))
         return AGREEMENT_SAME;
     Error ignored;
     g_autoptr(Database) snapshot = database_snapshot(request->database, &request->task, &ignored);
@@ -253,6 +273,7 @@ Agreement compare_candidates(const Request *request, Candidate a, Candidate b, b
         return AGREEMENT_UNPROVEN;
     a.result = &again[0];
     b.result = &again[1];
-    return agree(a, b, order_was_asked) || agree_but_for_ties(&wider, a, b) ? AGREEMENT_SAME
-                                                                            : AGREEMENT_DIFFERENT;
+    return agree(dialect, a, b, order_was_asked) || agree_but_for_ties(&wider, a, b)
+               ? AGREEMENT_SAME
+               : AGREEMENT_DIFFERENT;
 }

@@ -4,15 +4,33 @@
 #include "query/personal.h"
 #include "query/query.h"
 
-enum { MOST_ROWS = 20, LONGEST_CELL = 60, MOST_BYTES = 1500, LOOK_SECONDS = 10, CARD_DIGITS = 14 };
+enum { MOST_ROWS = 20, LONGEST_CELL = 60, MOST_BYTES = 1500, CARD_DIGITS = 14 };
+
+/* An engine may quote the stored value that it could not convert. Returns where, or NULL. */
+static const char *find_stored_value(const char *message)
+{
+    g_autoptr(GRegex) before_value =
+        g_regex_new("(?<=: )\"|(could ?not|cannot|can't|failed to|unable to) "
+                    "(convert|parse|cast)[^'\":]*\\K['\":]|"
+                    "(cannot be cast "
+                    "to|incorrect|malformed|invalid)[^'\":]*(value|json|date|time|timestamp)\\K:|"
+                    "with value \\K|'(?=.*' is (not recognized|out of range|too long))",
+                    G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    return g_regex_match(before_value, message, 0, &match) &&
+                   g_match_info_fetch_pos(match, 0, &start, NULL)
+               ? message + start
+               : NULL;
+}
 
 const char *look_describe_error(Arena *arena, const Error *error)
 {
     const char *message = error->message;
-    /* An engine may quote the stored value that it could not convert. */
-    const char *quoted = error->code == ERROR_DATABASE ? strstr(message, ": \"") : NULL;
-    if (quoted)
-        message = arena_strndup(arena, message, (size_t)(quoted - message));
+    const char *value = error->code == ERROR_DATABASE ? find_stored_value(message) : NULL;
+    if (value)
+        message = arena_printf(arena, "%.*s (a value that could not be converted)",
+                               (int)(value - message), message);
     return arena_printf(arena, "%s. %s", message, error->hint);
 }
 
@@ -57,7 +75,7 @@ const char *look_at(const Request *request, const char *sql, Error *error)
     Statement statement;
     ResultSet result;
     if (query_prepare(&statement, request, sql, error) &&
-        query_look(&result, request, &statement, MOST_ROWS, LOOK_SECONDS, error))
+        query_look(&result, request, &statement, MOST_ROWS, query_patience(request), error))
         return describe_rows(arena, statement.tree, &result);
     if (!task_check(&request->task, "the question", error) || error->code == ERROR_CONNECTION)
         return NULL;

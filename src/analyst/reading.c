@@ -120,6 +120,8 @@ static const char *read_source(Reader reader, const SqlSource *source)
                             read_source(reader, source->left), read_source(reader, source->right));
     if (source->query && !source->relation)
         return arena_printf(reader.arena, "(%s)", read_query(reader, source->query));
+    if (source->calls.count)
+        return read_list(reader, &source->calls, 0, " and ");
     return in_words(reader, source->relation ? source->relation->name : sql_source_name(source));
 }
 

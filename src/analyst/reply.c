@@ -18,11 +18,18 @@ static const SqlToken *tokens_of(Arena *arena, const SqlDialect *dialect, const 
     return sql_tokenize(arena, dialect, text).items;
 }
 
-static bool starts_statement(const SqlToken *token)
+static bool starts_second_statement(const SqlToken *token)
 {
     while (sql_token_is(token, "("))
         token++;
     return text_in_words(token->key, "SELECT WITH VALUES") || sql_starts_command(token);
+}
+
+/* After a semicolon, "From" is more likely to start a sentence. */
+static bool starts_statement(const SqlDialect *dialect, const SqlToken *token)
+{
+    return starts_second_statement(token) ||
+           (dialect->syntax & SYNTAX_FROM_FIRST && sql_token_is(token, "FROM"));
 }
 
 /* A refusal for what a statement does still shows that it is SQL; only bad syntax does not. */
@@ -38,7 +45,8 @@ static const char *cut_statement(Arena *arena, const SqlDialect *dialect, const 
 {
     const SqlToken *tokens = tokens_of(arena, dialect, text);
     const SqlToken *last = tokens;
-    while (last->kind != TOKEN_END && !(sql_token_is(last, ";") && !starts_statement(last + 1)))
+    while (last->kind != TOKEN_END &&
+           !(sql_token_is(last, ";") && !starts_second_statement(last + 1)))
         last++;
     const char *whole =
         arena_strndup(arena, text, last->kind == TOKEN_END ? strlen(text) : last->offset);
@@ -50,7 +58,7 @@ static const char *cut_statement(Arena *arena, const SqlDialect *dialect, const 
             g_strstr_len(text + token[-1].end, token->offset - token[-1].end, "\n\n");
         const char *head = after_blank_line ? arena_strndup(arena, text, token[-1].end) : NULL;
         if (head && token->kind == TOKEN_WORD && !token->reserved &&
-            !text_in_words(token->key, "LEFT RIGHT FULL INNER CROSS OFFSET") &&
+            !text_in_words(token->key, "LEFT RIGHT FULL INNER CROSS OFFSET LIMIT FETCH") &&
             is_sql(arena, dialect, head))
             return head;
     }
@@ -67,9 +75,9 @@ static const char *find_fenced(Arena *arena, const SqlDialect *dialect, const ch
         const char *close = strstr(start, FENCE);
         const char *block = close ? arena_strndup(arena, start, (size_t)(close - start)) : start;
         const SqlToken *first = tokens_of(arena, dialect, block);
-        if (first->kind == TOKEN_WORD && first->offset == 0 && !starts_statement(first))
+        if (first->kind == TOKEN_WORD && first->offset == 0 && !starts_statement(dialect, first))
             block += first++->end; /* the name of the language */
-        if (starts_statement(first))
+        if (starts_statement(dialect, first))
             found = block;
         text = close ? close + strlen(FENCE) : "";
     }
@@ -112,7 +120,8 @@ static const char *find_in_prose(Arena *arena, const SqlDialect *dialect, const 
 static const char *find_sql(Arena *arena, const SqlDialect *dialect, const char *text)
 {
     const SqlToken *first = tokens_of(arena, dialect, text);
-    if (starts_statement(first) && !sql_starts_command(first) && is_sql(arena, dialect, text))
+    if (starts_statement(dialect, first) && !sql_starts_command(first) &&
+        is_sql(arena, dialect, text))
         return cut_statement(arena, dialect, text);
     const char *found = find_fenced(arena, dialect, text);
     bool is_command =
@@ -212,10 +221,10 @@ bool reply_read(ModelReply *out, Arena *arena, const SqlDialect *dialect, const 
     text = after_thinking(text);
     /* A query may hold JSON in a string, and must not be taken for it. */
     const SqlToken *first = tokens_of(arena, dialect, text);
-    const json_t *object =
-        starts_statement(first) && is_sql(arena, dialect, text) && !sql_starts_command(first)
-            ? NULL
-            : find_object(arena, text);
+    const json_t *object = starts_statement(dialect, first) && is_sql(arena, dialect, text) &&
+                                   !sql_starts_command(first)
+                               ? NULL
+                               : find_object(arena, text);
     if (object)
         return read_object(out, arena, dialect, object, error);
     out->sql = sql_token_is(first, "{") ? NULL : find_sql(arena, dialect, text);

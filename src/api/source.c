@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "retrieval/sample.h"
 
 enum { DISCOVERY_SECONDS = 120 };
 
@@ -14,6 +15,7 @@ typedef struct {
     Arena *arena;
     atomic_uint holders;
     const Artifact *artifact;
+    SampleShelf *samples;
     int64_t stale_at;
 } Edition;
 
@@ -49,6 +51,16 @@ static void close_source(void *opaque)
     g_mutex_clear(&source->lock);
 }
 
+/* Where a warehouse's URL names no user, it is the token that says who is asking. */
+static const char *token_as_user(Arena *arena, const DbTarget *target)
+{
+    DbAddress address;
+    return db_target_is_warehouse(target) &&
+                   db_target_address(&address, arena, target, NULL, &(Error){0}) && !address.user
+               ? text_or(target->password, "")
+               : "";
+}
+
 /* One folder for each database, role and scope, so that using them in turn rebuilds nothing. What
  * a URL leaves out, libpq takes from the environment. */
 static const char *index_folder(Arena *arena, const Source *source)
@@ -58,6 +70,7 @@ static const char *index_folder(Arena *arena, const Source *source)
     const DbTarget *target = &source->connection.target;
     const ScopeRules *scope = &source->settings->scope;
     GString *key = g_string_append(arena_string(arena), target->location);
+    g_string_append(key, token_as_user(arena, target));
     for (size_t i = 0; target->engine == ENGINE_POSTGRES && i < G_N_ELEMENTS(defaults); i++)
         g_string_append_printf(key, "\n%s", text_or(g_getenv(defaults[i]), ""));
     g_string_append_printf(key, "\n%s\n%s", text_join(arena, &scope->exclude, "\t"),
@@ -137,6 +150,7 @@ static Edition *build_edition(const Source *source, const Task *task, Error *err
     int64_t end = g_get_monotonic_time();
     Edition *edition = ARENA_NEW(arena, Edition);
     edition->artifact = artifact;
+    edition->samples = sample_shelf_new(arena);
     edition->stale_at =
         end + CLAMP((end - start) * LIFE_PER_BUILD, SHORTEST_LIFE_SECONDS * G_TIME_SPAN_SECOND,
                     LONGEST_LIFE_SECONDS * G_TIME_SPAN_SECOND);
@@ -160,7 +174,7 @@ static bool renew(Source *source, const Task *task, Error *error)
     return edition != NULL;
 }
 
-static const Artifact *hold_artifact(Source *source, const Task *task, Error *error)
+static const Edition *hold_edition(Source *source, const Task *task, Error *error)
 {
     HOLD_LOCK(&source->lock);
     while (source->is_building)
@@ -171,7 +185,7 @@ static const Artifact *hold_artifact(Source *source, const Task *task, Error *er
         return NULL;
     atomic_fetch_add(&source->newest->holders, 1);
     arena_defer(task->arena, let_go, source->newest);
-    return source->newest->artifact;
+    return source->newest;
 }
 
 bool source_begin(Request *request, Source *source, Error *error)
@@ -180,5 +194,8 @@ bool source_begin(Request *request, Source *source, Error *error)
     request->database_name = source->connection.name;
     request->index_folder = source->index_folder;
     request->embedder = source->embedder;
-    return (request->artifact = hold_artifact(source, &request->task, error)) != NULL;
+    const Edition *edition = hold_edition(source, &request->task, error);
+    request->artifact = edition ? edition->artifact : NULL;
+    request->samples = edition ? edition->samples : NULL;
+    return edition != NULL;
 }

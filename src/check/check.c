@@ -2,7 +2,8 @@
 
 #include "sql/walk.h"
 
-enum { ALL_PROBES_SECONDS = 30, MOST_SITES = 20000 };
+/* All of a query's probes get the time of PROBE_TURNS. */
+enum { PROBE_TURNS = 3, MOST_SITES = 20000 };
 
 static const struct {
     const char *name;
@@ -18,8 +19,10 @@ static const struct {
     {"unknown_value", NULL, check_unknown_value, true},
     {"fan_out", NULL, check_fan_out, false},
     {"integer_division", NULL, check_integer_division, true},
+    {"rounded_number", NULL, check_rounded_number, true},
     {"not_in_null", NULL, check_not_in_null, true},
     {"date_format", NULL, check_date_format, true},
+    {"date_arithmetic", NULL, check_date_arithmetic, true},
     {"date_boundary", NULL, check_date_boundary, true},
     {"outer_join", NULL, check_outer_join, false},
     {"ungrouped_column", check_ungrouped_column, NULL, false},
@@ -53,7 +56,8 @@ static SqlWalk visit_expr(SqlExpr *expr, void *payload)
     Walk walk = *above;
     walk.site.expr = expr;
     walk.site.parent = above->site.expr ? &above->site : NULL;
-    if (sql_is_literal(expr) || expr->kind == EXPR_COLUMN)
+    /* No probe could give a lambda its parameters. */
+    if (sql_is_literal(expr) || expr->kind == EXPR_COLUMN || expr->kind == EXPR_LAMBDA)
         return WALK_PRUNE;
     if (++*walk.sites_seen > MOST_SITES)
         return WALK_STOP;
@@ -99,6 +103,7 @@ static SqlWalk visit_query(SqlQuery *query, void *payload)
     visit_joins(walk, query->from);
     visit_clause(walk, IN_WHERE, query->where);
     visit_clause(walk, IN_HAVING, query->having);
+    visit_clause(walk, IN_QUALIFY, query->qualify);
     VEC_EACH (item, query->items)
         visit_clause(walk, IN_ITEMS, item->expr);
     VEC_EACH (term, query->group_by)
@@ -126,6 +131,7 @@ static Checker new_checker(const Request *request, const Statement *statement, c
     return (Checker){.request = request,
                      .arena = arena,
                      .dialect = request->artifact->dialect,
+                     .habits = sql_habits(request->artifact->dialect),
                      .root = statement->tree,
                      .is_compiled = statement->is_compiled,
                      .question = question,
@@ -147,7 +153,7 @@ bool check_and_fetch(CheckedResult *out, const Request *request, const Statement
                      const char *question, Error *error)
 {
     Request probing = *request;
-    probing.task = task_within(&request->task, ALL_PROBES_SECONDS);
+    probing.task = task_within(&request->task, PROBE_TURNS * query_patience(request));
     probing.task.arena = arena_new_child(request->task.arena);
     /* Most queries are proved safe from keys and types, and need no thread or second connection. */
     Checker checker = new_checker(&probing, statement, question);

@@ -33,6 +33,11 @@ void report_unfinished(Checker *checker, const char *reason)
     last->is_unfinished |= g_str_has_suffix(last->message, reason);
 }
 
+const char *phrase(const Checker *checker, const char *template, const char *operand)
+{
+    return text_fill(checker->arena, template, TEXTS(operand));
+}
+
 const char *shown(const Checker *checker, const SqlExpr *expr)
 {
     return text_excerpt(checker->arena,
@@ -139,9 +144,8 @@ SqlExprList conditions_of(const Checker *checker, const SqlQuery *select, bool j
     return conditions;
 }
 
-SqlFixed *fixed_by_group(const Checker *checker, const SqlQuery *select)
+SqlFixed *fix_group(SqlFixed *fixed, const SqlQuery *select)
 {
-    SqlFixed *fixed = sql_fixed_new(checker->arena, select);
     VEC_EACH (term, select->group_by)
         sql_fix_expr(fixed, term);
     return fixed;

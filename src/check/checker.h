@@ -3,14 +3,17 @@
 
 #include "base/text.h"
 #include "check/check.h"
+#include "sql/habits.h"
 #include "sql/keys.h"
 #include "sql/lineage.h"
+#include "sql/phrases.h"
 #include "sql/printer.h"
 
 typedef struct {
     const Request *request;
     Arena *arena;
     const SqlDialect *dialect;
+    const SqlHabits *habits;
     const SqlQuery *root;
     bool is_compiled;
     const char *question; /* may be NULL */
@@ -21,7 +24,15 @@ typedef struct {
     GHashTable *asked; /* each probe's result, by its SQL */
 } Checker;
 
-typedef enum { IN_ITEMS, IN_JOIN, IN_WHERE, IN_GROUP_BY, IN_HAVING, IN_ORDER_BY } Clause;
+typedef enum {
+    IN_ITEMS,
+    IN_JOIN,
+    IN_WHERE,
+    IN_GROUP_BY,
+    IN_HAVING,
+    IN_QUALIFY,
+    IN_ORDER_BY
+} Clause;
 
 /* An expression, and where it stands. */
 typedef struct Site {
@@ -46,6 +57,7 @@ void check_many_rows(Checker *checker, const Site *site);
 void check_metric_filter(Checker *checker, const Site *site);
 void check_negated_detail(Checker *checker, const Site *site);
 void check_counted_thing(Checker *checker, const Site *site);
+void check_date_arithmetic(Checker *checker, const Site *site);
 void check_date_boundary(Checker *checker, const Site *site);
 void check_date_format(Checker *checker, const Site *site);
 void check_fan_out(Checker *checker, const Site *site);
@@ -56,6 +68,7 @@ void check_null_rank(Checker *checker, const Site *site);
 void check_null_comparison(Checker *checker, const Site *site);
 void check_outer_column(Checker *checker, const Site *site);
 void check_outer_join(Checker *checker, const Site *site);
+void check_rounded_number(Checker *checker, const Site *site);
 void check_text_number(Checker *checker, const Site *site);
 void check_unknown_value(Checker *checker, const Site *site);
 
@@ -78,6 +91,9 @@ void report_unfinished(Checker *checker, const char *reason);
 /* Text in the checker's arena. */
 #define say(checker, ...) arena_printf((checker)->arena, __VA_ARGS__)
 
+/* One of the dialect's phrases, with its operand. */
+const char *phrase(const Checker *checker, const char *template, const char *operand);
+
 /* An expression, shortened for a message. */
 const char *shown(const Checker *checker, const SqlExpr *expr);
 /* "orders.status". */
@@ -98,8 +114,8 @@ bool sources_include(const SqlSourceList *sources, const SqlSource *source);
 /* The conjuncts of WHERE; with `joins`, those of every join as well. */
 SqlExprList conditions_of(const Checker *checker, const SqlQuery *select, bool joins);
 
-/* What is fixed within one group of the query's rows. */
-SqlFixed *fixed_by_group(const Checker *checker, const SqlQuery *select);
+/* Fixes what is the same within one group of the query's rows. Returns `fixed`. */
+SqlFixed *fix_group(SqlFixed *fixed, const SqlQuery *select);
 
 /* Whether the site is evaluated once for each group, rather than for each row. */
 bool site_is_grouped(const Site *site);

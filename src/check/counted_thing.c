@@ -72,7 +72,7 @@ void check_counted_thing(Checker *checker, const Site *site)
         (select->group_by.count && !is_called(checker, field->column->relation, noun)))
         return;
     const SqlExpr *reference = sql_field_reference(checker->arena, field, 0);
-    SqlFixed *fixed = fixed_by_group(checker, select);
+    SqlFixed *fixed = fix_group(sql_fixed_proven(checker->arena, select), select);
     sql_fix_expr(fixed, reference);
     const char *identity = part(checker, select, reference);
     if (!sql_row_is_fixed(fixed) &&

@@ -15,8 +15,8 @@ static bool may_hold_times(const Checker *checker, const SqlExpr *value)
     TypeKind kind = value->type.kind;
     if (kind == TYPE_TIMESTAMP || kind == TYPE_TIMESTAMP_TZ)
         return !sql_is_call(value, "date_trunc");
-    return !checker->dialect->exact_decimals && value->field &&
-           (kind == TYPE_DATE || kind == TYPE_TEXT || kind == TYPE_UNKNOWN);
+    return value->field && (kind == TYPE_TEXT || (checker->habits->is_loosely_typed &&
+                                                  (kind == TYPE_DATE || kind == TYPE_UNKNOWN)));
 }
 
 /* Whether the bound could be a day's first instant without saying so. */
@@ -36,31 +36,50 @@ static bool exists(Checker *checker, const Site *site, const char *value, const 
                  part_site(checker, site), condition);
 }
 
+/* A test of whether `v` is later on the day that the bound starts; NULL if there can be none. */
+static const char *later_that_day(const Checker *checker, const Site *site, const SqlExpr *value,
+                                  const SqlExpr *bound)
+{
+    const char *day = part(checker, site->select, bound);
+    const char *next_day = checker->dialect->phrases->next_day;
+    if (checker->habits->is_loosely_typed)
+        return say(checker, "v > %s AND v < %s AND TIME(%s) = '00:00:00'", day,
+                   phrase(checker, next_day, day), day);
+    if (value->type.kind == TYPE_TEXT)
+        return bound->kind == EXPR_STRING && !bound->clock
+                   ? say(checker, "v LIKE '%s_%%:%%'", bound->text)
+                   : NULL;
+    const char *date = say(checker, "CAST(%s AS DATE)", day);
+    return say(checker, "v > %s AND v < %s AND %s = CAST(%s AS TIMESTAMP)", date,
+               phrase(checker, next_day, date), date, day);
+}
+
+static const char *day_after(const Checker *checker, const SqlExpr *value, const SqlExpr *bound)
+{
+    Day last = day_read(text_or(written_date(bound), ""));
+    if (!last)
+        return "the next day";
+    bool is_typed = checker->habits->needs_typed_dates && value->type.kind != TYPE_TEXT;
+    return phrase(checker, is_typed ? checker->dialect->phrases->date : "'$1'",
+                  day_text(checker->arena, last + 1));
+}
+
 static void check_last_day(Checker *checker, const Site *site, const SqlExpr *value,
                            const SqlExpr *bound)
 {
     if (!may_hold_times(checker, value) || !may_be_a_day(bound))
         return;
-    const char *day = part(checker, site->select, bound);
-    const char *condition =
-        checker->dialect->exact_decimals
-            ? say(checker,
-                  "v > CAST(%s AS DATE) AND v < CAST(%s AS DATE) + 1 AND CAST(%s AS DATE) = "
-                  "CAST(%s AS TIMESTAMP)",
-                  day, day, day, day)
-            : say(checker, "v > %s AND v < DATE(%s, '+1 day') AND TIME(%s) = '00:00:00'", day, day,
-                  day);
-    if (!exists(checker, site, part(checker, site->select, value), condition))
+    const char *condition = later_that_day(checker, site, value, bound);
+    if (!condition || !exists(checker, site, part(checker, site->select, value), condition))
         return;
     /* Up to the first of a month is how many people write "up to the end of the one before". */
     const char *text = written_date(bound);
     bool may_be_meant = !sql_is_op(site->expr, OP_EQUAL) &&
                         (text ? g_str_has_suffix(text, "-01")
                               : bound->type.kind != TYPE_DATE && bound->kind == EXPR_CALL);
-    Day last = day_read(text_or(written_date(bound), ""));
     report(checker, may_be_meant ? SEVERITY_NOTE : SEVERITY_ERROR,
            say(checker, "Use a range that starts with >= and ends with < %s.",
-               last ? part_string(checker, day_text(checker->arena, last + 1)) : "the next day"),
+               day_after(checker, value, bound)),
            "%s leaves out the rows later on the day %s, because %s has times",
            shown(checker, site->expr), shown(checker, bound), shown(checker, value));
 }
@@ -72,7 +91,7 @@ static void check_first_day(Checker *checker, const Site *site, const SqlExpr *v
     const char *text = written_date(bound);
     bool has_time = text ? calendar_starts_with_date(text) && g_str_has_suffix(text, "00:00:00")
                          : is_constant(bound) && bound->type.kind == TYPE_TIMESTAMP;
-    if (checker->dialect->exact_decimals || !has_time || !value->field ||
+    if (!checker->habits->is_loosely_typed || !has_time || !value->field ||
         value->type.kind == TYPE_TIMESTAMP)
         return;
     const char *moment = part(checker, site->select, bound);

@@ -1,5 +1,6 @@
 /* SQLite has no date type. Its date functions give NULL for a date kept as '03/31/2026' or as
- * seconds, and comparing one with '2026-03-31' compares spellings. */
+ * seconds, and comparing one with '2026-03-31' compares spellings. That last is so of a text
+ * column on any engine. */
 #include "check/probe.h"
 
 #include "base/calendar.h"
@@ -31,12 +32,43 @@ static const SqlExpr *read_as_date(const SqlExpr *expr)
                                               : NULL;
 }
 
+static bool is_another_form_of_date(const char *text)
+{
+    return !calendar_starts_with_date(text) &&
+           g_regex_match_simple("^[0-9]{1,4}[-/. ]\\w{1,9}[-/. ][0-9]{1,4}\\b|^[0-9]{8}$", text, 0,
+                                0);
+}
+
+static void check_text_column(Checker *checker, const Site *site, const SqlExpr *value,
+                              const Column *column)
+{
+    const SqlExpr *expr = site->expr;
+    bool compares_spellings = column->type.kind == TYPE_TEXT && !expr->call &&
+                              expr->args.items[expr->args.items[0] == value]->kind == EXPR_STRING;
+    const ResultSet *values =
+        compares_spellings ? probe_values(checker, column, HEAD_ROWS, HEAD_ROWS) : NULL;
+    for (size_t i = 0; values && i < values->rows.count; i++) {
+        if (!is_another_form_of_date(values->rows.items[i]->text))
+            continue;
+        report(checker, SEVERITY_ERROR,
+               "Read it as a date first, in the form in which it is stored.",
+               "%s takes %s for an ISO date, but it holds %s", shown(checker, expr),
+               column_label(checker, column),
+               shown_value(checker, value, values->rows.items[i]->text));
+        return;
+    }
+}
+
 void check_date_format(Checker *checker, const Site *site)
 {
-    const SqlExpr *value = checker->dialect->exact_decimals ? NULL : read_as_date(site->expr);
+    const SqlExpr *value = read_as_date(site->expr);
     const Column *column = value ? sql_origin(value, NULL) : NULL;
     if (!column || !column_is_readable(column))
         return;
+    if (!checker->habits->is_loosely_typed) {
+        check_text_column(checker, site, value, column);
+        return;
+    }
     /* Functions also read a time alone, and a day number, which has seven digits. */
     const char *readable =
         site->expr->call

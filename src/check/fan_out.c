@@ -1,22 +1,26 @@
 /* A join that repeats the rows of a table, under a sum, average or count of that table's values.
  *
  * The aggregate is safe if one row of the table, in one group, fixes the whole joined row. Keys
- * show that; where a table declares none, a probe of that table alone may. Only then is the join
- * probed. */
+ * show that; where a table has none that is enforced, a probe of that table alone may. Only then is
+ * the join probed. */
 #include "check/probe.h"
 
+#include "check/correlation.h"
 #include "sql/build.h"
+#include "sql/walk.h"
 
 enum { DEEPEST = 8, HEAD_ROWS = 100 * 1000 };
 
 /* The columns that give the value, as opposed to those that only choose between values. */
 static void add_value_columns(Arena *arena, SqlExprList *columns, SqlExpr *expr)
 {
+    if (expr->kind == EXPR_LAMBDA)
+        return;
     if (expr->field && expr->field->source && !expr->is_outer)
         VEC_PUSH(arena, columns, expr);
     for (size_t i = 0; i < expr->args.count && !sql_is_comparison(expr); i++) {
         bool chooses =
-            (expr->kind == EXPR_CASE || sql_is_call(expr, "iif if")) && !sql_passes_on(expr, i);
+            (expr->kind == EXPR_CASE || sql_is_call(expr, "iif if iff")) && !sql_passes_on(expr, i);
         if (!chooses)
             add_value_columns(arena, columns, expr->args.items[i]);
     }
@@ -24,9 +28,11 @@ static void add_value_columns(Arena *arena, SqlExprList *columns, SqlExpr *expr)
 
 /* A value, and the sources of one query that it comes from. */
 typedef struct Origin {
+    Arena *arena;
     const SqlQuery *select;
     SqlSourceList sources;
-    const struct Origin *inner; /* when its one source is a subquery that only passes rows on */
+    bool doubts_claims;   /* its rows are not told apart by a key that nothing enforces */
+    struct Origin *inner; /* when its one source is a subquery that only passes rows on */
 } Origin;
 
 static bool passes_rows_on(const SqlSource *source)
@@ -37,39 +43,82 @@ static bool passes_rows_on(const SqlSource *source)
            !(source->cte && (source->cte->recursive || query->ctes.count));
 }
 
+static SqlWalk add_source_read(SqlExpr *expr, void *payload)
+{
+    Origin *origin = payload;
+    SqlSource *source = expr->field ? expr->field->source : NULL;
+    if (sources_include(&origin->select->sources, source) &&
+        !sources_include(&origin->sources, source))
+        VEC_PUSH(origin->arena, &origin->sources, source);
+    return WALK_CONTINUE;
+}
+
+/* A row of UNNEST(o.lines), or of a lateral subquery, is one only together with its row of o. */
+static void add_sources_behind(Origin *origin)
+{
+    SqlVisitor visitor = {add_source_read, NULL, origin};
+    for (size_t i = 0; i < origin->sources.count; i++) {
+        const SqlSource *source = origin->sources.items[i];
+        VEC_EACH (call, source->calls)
+            sql_walk_expr(call, &visitor);
+        if (source->kind == SOURCE_SUBQUERY && source->query->correlated)
+            sql_walk_query(source->query, &visitor);
+    }
+}
+
 static Origin *trace(const Checker *checker, const SqlQuery *select, const SqlExprList *values,
                      int depth)
 {
     Origin *origin = ARENA_NEW(checker->arena, Origin);
     SqlExprList columns = {0};
     SqlExprList inner_values = {0};
-    origin->select = select;
+    *origin = (Origin){.arena = checker->arena, .select = select};
     VEC_EACH (value, *values)
         add_value_columns(checker->arena, &columns, value);
     VEC_EACH (column, columns) {
         SqlSource *source = column->field->source;
-        if (sources_include(&select->sources, source) && !sources_include(&origin->sources, source))
-            VEC_PUSH(checker->arena, &origin->sources, source);
+        add_source_read(column, origin);
         if (passes_rows_on(source) && column->field->index < source->query->fields.count)
             VEC_PUSH(checker->arena, &inner_values,
                      source->query->fields.items[column->field->index]->expr);
     }
+    add_sources_behind(origin);
     if (origin->sources.count == 1 && inner_values.count && depth < DEEPEST) {
-        const Origin *inner =
-            trace(checker, origin->sources.items[0]->query, &inner_values, depth + 1);
+        Origin *inner = trace(checker, origin->sources.items[0]->query, &inner_values, depth + 1);
         origin->inner = inner->sources.count ? inner : NULL;
     }
     return origin;
 }
 
-/* Whether the data makes a key of the table's columns that are fixed so far. */
-static bool is_unique_in_data(Checker *checker, SqlFixed *fixed, const SqlSource *source)
+static bool is_column_fixed(const Checker *checker, SqlFixed *fixed, const SqlSource *source,
+                            const Column *column)
+{
+    return sql_expr_is_fixed(
+        fixed, sql_field_reference(checker->arena, source->fields.items[column->index], 0));
+}
+
+/* The table's columns that are fixed so far. Its claimed key alone, if that is among them: the same
+ * probe then serves every query. */
+static StringList fixed_columns(const Checker *checker, SqlFixed *fixed, const SqlSource *source)
 {
     StringList names = {0};
+    if (!source->relation)
+        return names;
+    const ColumnList *key = &source->relation->primary_key;
+    bool has_key = key->count > 0;
+    VEC_EACH (column, *key)
+        has_key &= is_column_fixed(checker, fixed, source, column);
     VEC_EACH (field, source->fields)
-        if (field->column &&
-            sql_expr_is_fixed(fixed, sql_field_reference(checker->arena, field, 0)))
+        if (field->column && (!has_key || columns_include(key, field->column)) &&
+            is_column_fixed(checker, fixed, source, field->column))
             VEC_PUSH(checker->arena, &names, part_column(checker, field->column));
+    return names;
+}
+
+/* Whether the data makes a key of those columns. */
+static bool is_unique_in_data(Checker *checker, SqlFixed *fixed, const SqlSource *source)
+{
+    StringList names = fixed_columns(checker, fixed, source);
     if (names.count == 0)
         return false;
     const char *table = part_table(checker, source->relation);
@@ -94,7 +143,7 @@ static bool is_unique_in_data(Checker *checker, SqlFixed *fixed, const SqlSource
 static const SqlSource *find_multiplier(Checker *checker, const Origin *origin,
                                         const SqlExprList *groups)
 {
-    SqlFixed *fixed = sql_fixed_new(checker->arena, origin->select);
+    SqlFixed *fixed = sql_fixed_proven(checker->arena, origin->select);
     VEC_EACH (term, *groups)
         sql_fix_expr(fixed, term);
     VEC_EACH (source, origin->sources)
@@ -164,6 +213,9 @@ static SqlQuery *with_row_numbers(const Checker *checker, const SqlSource *sourc
     SqlQuery *numbered = sql_select_star(checker->arena, inner);
     SqlExpr *number = sql_call(checker->arena, "row_number", NULL);
     number->call->over = ARENA_NEW(checker->arena, SqlWindow);
+    if (checker->habits->numbers_only_in_order)
+        VEC_PUSH(checker->arena, &number->call->over->order_by,
+                 (SqlOrderTerm){.expr = sql_literal(checker->arena, EXPR_NULL, NULL)});
     inner->lateral = false;
     sql_add_item(checker->arena, numbered, number, identity_name(checker, source, 0));
     return numbered;
@@ -178,7 +230,8 @@ static SqlExprList identify_rows(const Checker *checker, SqlQuery *copy, const O
     VEC_EACH (source, origin->sources) {
         const ColumnList *key =
             source->relation ? &source->relation->primary_key : &(ColumnList){0};
-        if (key->count && columns_are_readable(key)) {
+        if (key->count && columns_are_readable(key) &&
+            !(origin->doubts_claims && source->relation->key_is_claimed)) {
             VEC_EACH (column, *key)
                 VEC_PUSH(arena, &identities,
                          sql_field_reference(arena, source->fields.items[column->index], 0));
@@ -228,7 +281,8 @@ static const Value *probe_repeats(Checker *checker, const SqlExpr *call, const S
     SqlExprList identities = identify_rows(checker, &copy, origin);
     StringList items = {0};
     StringList keys = {0};
-    add_columns(checker, &items, &keys, &copy, groups);
+    SqlExprList all_groups = correlation_groups(checker, &copy, groups);
+    add_columns(checker, &items, &keys, &copy, &all_groups);
     const char *group_by =
         keys.count ? say(checker, " GROUP BY %s", text_join(arena, &keys, ", ")) : "";
     add_columns(checker, &items, &keys, &copy, &identities);
@@ -241,10 +295,11 @@ static const Value *probe_repeats(Checker *checker, const SqlExpr *call, const S
     /* Where each group has one row of the table, counting its column is a way to count the join's
      * rows. */
     return probe(checker, origin->select,
-                 "SELECT 1.0 * SUM(joined) / SUM(own) FROM (SELECT SUM(n) AS joined, COUNT(*) AS "
+                 "SELECT %s / SUM(own) FROM (SELECT SUM(n) AS joined, COUNT(*) AS "
                  "own FROM (SELECT %s, COUNT(*) AS n FROM "
                  "(SELECT %s %s%s) AS picked GROUP BY %s) AS each_row%s) AS each_group HAVING "
                  "SUM(joined) > SUM(own) AND MAX(own) > %d",
+                 phrase(checker, checker->dialect->phrases->as_fraction, "SUM(joined)"),
                  text_join(arena, &keys, ", "), text_join(arena, &items, ", "),
                  part_rows(checker, &copy, NULL, counted), limit, text_join(arena, &keys, ", "),
                  group_by, is_count);
@@ -256,6 +311,16 @@ static bool is_large(const Origin *origin)
         if (source->relation && source->relation->estimated_rows > HEAD_ROWS)
             return true;
     return origin->inner && is_large(origin->inner);
+}
+
+/* Returns whether that changes how any of its rows are told apart. */
+static bool doubt_claims(Origin *origin)
+{
+    bool has_claim = origin->inner && doubt_claims(origin->inner);
+    VEC_EACH (source, origin->sources)
+        has_claim |= source->relation && source->relation->key_is_claimed;
+    origin->doubts_claims = true;
+    return has_claim;
 }
 
 /* A price is often meant to be added once for each time that its thing was sold; and counting a
@@ -300,16 +365,22 @@ static bool check_value(Checker *checker, const Site *site, SqlExpr *value)
     const SqlExprList *groups = !window        ? &select->group_by
                                 : window->base ? &window->base->partition_by
                                                : &window->partition_by;
-    const Origin *origin = trace(checker, select, &(SqlExprList){&value, 1, 1}, 0);
+    Origin *origin = trace(checker, select, &(SqlExprList){&value, 1, 1}, 0);
     const SqlSource *multiplier =
         origin->sources.count ? find_multiplier(checker, origin, groups) : NULL;
     if (!multiplier)
         return false;
-    const Value *sampled = is_large(origin) ? probe_repeats(checker, expr, value, origin, groups,
-                                                            say(checker, " LIMIT %d", HEAD_ROWS))
-                                            : NULL;
+    const char *head = say(checker, " LIMIT %d", HEAD_ROWS);
+    const Value *sampled = is_large(origin) && !request_is_on_warehouse(checker->request)
+                               ? probe_repeats(checker, expr, value, origin, groups, head)
+                               : NULL;
     const Value *repeats =
         sampled ? sampled : probe_repeats(checker, expr, value, origin, groups, "");
+    /* Rows that share a claimed key look like one row that is repeated. */
+    if (repeats && doubt_claims(origin)) {
+        sampled = NULL;
+        repeats = probe_repeats(checker, expr, value, origin, groups, "");
+    }
     if (!repeats)
         return false;
     while (origin->inner)
@@ -338,7 +409,7 @@ static void check_amounts_within(Checker *checker, const Site *site, SqlExpr *te
                                 "amount total balance due budget salary revenue"))
         check_value(checker, site, term);
     if (sql_is_op(term, OP_ADD) || sql_is_op(term, OP_SUBTRACT) ||
-        sql_is_call(term, "coalesce ifnull"))
+        sql_is_call(term, "coalesce ifnull nvl zeroifnull"))
         VEC_EACH (operand, term->args)
             check_amounts_within(checker, site, operand);
 }
@@ -348,8 +419,9 @@ void check_fan_out(Checker *checker, const Site *site)
     const SqlExpr *expr = site->expr;
     if (sql_is_call(expr, "sum avg") && expr->call->distinct && expr->call->aggregates)
         check_distinct_sum(checker, site);
-    if (!sql_is_call(
-            expr, "sum total avg count stddev stddev_samp stddev_pop variance var_samp var_pop") ||
+    if (!sql_is_call(expr,
+                     "sum total fsum kahan_sum avg mean favg median count std stddev stddev_samp "
+                     "stddev_pop variance var_samp var_pop") ||
         expr->call->distinct || expr->args.count != 1 ||
         (expr->call->over && site->select->aggregated))
         return;

@@ -16,7 +16,7 @@ void check_grouped_by_key(Checker *checker, const SqlQuery *select)
 {
     if (select->sources.count != 1 || !select->from->relation || !select->group_by.count ||
         sql_has_grouping_sets(select) || sql_row_is_fixed(sql_fixed_new(checker->arena, select)) ||
-        !sql_row_is_fixed(fixed_by_group(checker, select)))
+        !sql_row_is_fixed(fix_group(sql_fixed_new(checker->arena, select), select)))
         return;
     const SqlExpr *aggregate = NULL;
     sql_walk_clauses((SqlQuery *)select, &(SqlVisitor){find_aggregate, sql_skip_query, &aggregate});
@@ -43,7 +43,8 @@ void check_grouped_by_name(Checker *checker, const SqlQuery *select)
         if (!key || key->count != 1 || !columns_are_readable(key) ||
             !column_names_its_row(checker->arena, name) ||
             !sources_include(&select->sources, field->source) ||
-            sql_source_is_fixed(fixed_by_group(checker, select), field->source))
+            sql_source_is_fixed(fix_group(sql_fixed_new(checker->arena, select), select),
+                                field->source))
             continue;
         const char *column = part_column(checker, name);
         const ResultSet *shared = probe_rows(

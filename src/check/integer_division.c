@@ -7,7 +7,7 @@
 static bool may_be_whole(const Checker *checker, const SqlExpr *expr)
 {
     TypeKind kind = expr->type.kind;
-    if (checker->dialect->exact_decimals)
+    if (!checker->habits->is_loosely_typed)
         return kind == TYPE_INTEGER;
     return kind == TYPE_INTEGER || kind == TYPE_BOOLEAN || kind == TYPE_DECIMAL ||
            kind == TYPE_TEXT || kind == TYPE_UNKNOWN;
@@ -51,20 +51,25 @@ static bool is_meant_to_be_whole(const Site *site)
 void check_integer_division(Checker *checker, const Site *site)
 {
     const SqlExpr *expr = site->expr;
-    if (!sql_is_op(expr, OP_DIVIDE) || !may_be_whole(checker, expr->args.items[0]) ||
+    if (checker->dialect->division != DIVISION_WHOLE || !sql_is_op(expr, OP_DIVIDE) ||
+        !may_be_whole(checker, expr->args.items[0]) ||
         !may_be_whole(checker, expr->args.items[1]) || is_meant_to_be_whole(site))
         return;
     const SqlQuery *select = site->select;
+    const char *as_fraction = checker->dialect->phrases->as_fraction;
     if (!probe(checker, select,
                "SELECT 1 FROM (SELECT %s AS a, NULLIF(%s, 0) AS b %s) AS operands WHERE ABS(a / b "
-               "- 1.0 * a / b) > 1e-9 LIMIT 1",
+               "- %s / b) > 1e-9 LIMIT 1",
                part(checker, select, expr->args.items[0]),
-               part(checker, select, expr->args.items[1]), part_site(checker, site)))
+               part(checker, select, expr->args.items[1]), part_site(checker, site),
+               phrase(checker, as_fraction, "a")))
         return;
     /* A row's own value over a constant may be a change of unit that is meant to be whole. */
     bool may_be_meant =
         expr->args.items[1]->kind == EXPR_NUMBER && !site_is_grouped(site) && !is_constant(expr);
-    report(checker, may_be_meant ? SEVERITY_WARNING : SEVERITY_ERROR,
-           "Multiply by 1.0 before dividing, or use FLOOR if a whole number is meant.",
-           "%s divides whole numbers, and loses the fraction on this data", shown(checker, expr));
+    report(
+        checker, may_be_meant ? SEVERITY_WARNING : SEVERITY_ERROR,
+        say(checker, "%s before dividing, or use FLOOR if a whole number is meant.",
+            checker->habits->keeps_operand_scale ? "CAST one side AS DOUBLE" : "Multiply by 1.0"),
+        "%s divides whole numbers, and loses the fraction on this data", shown(checker, expr));
 }

@@ -44,11 +44,18 @@ static const char *declared_join(const Checker *checker, const Relation *a, cons
     return NULL;
 }
 
+static bool names_column(const Checker *checker, const JoinNotes *join, const Column *column)
+{
+    g_autofree char *condition = g_ascii_strdown(join->on, -1);
+    g_autofree char *name =
+        g_ascii_strdown(say(checker, "%s.%s", column->relation->name, column->name), -1);
+    return strstr(condition, name);
+}
+
 static bool is_in_semantic_model(const Checker *checker, const Column *a, const Column *b)
 {
     VEC_EACH (join, checker->request->artifact->semantics.joins)
-        if (strstr(join->on, say(checker, "%s.%s", a->relation->name, a->name)) &&
-            strstr(join->on, say(checker, "%s.%s", b->relation->name, b->name)))
+        if (names_column(checker, join, a) && names_column(checker, join, b))
             return true;
     return false;
 }

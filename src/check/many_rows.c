@@ -5,7 +5,7 @@
 void check_many_rows(Checker *checker, const Site *site)
 {
     const SqlQuery *inner = site->expr->query;
-    if (site->expr->kind != EXPR_SUBQUERY || checker->dialect->exact_decimals ||
+    if (site->expr->kind != EXPR_SUBQUERY || !checker->habits->is_loosely_typed ||
         inner->fields.count != 1)
         return;
     SqlKeys keys = sql_find_keys(checker->arena, inner);

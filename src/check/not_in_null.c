@@ -1,6 +1,8 @@
 /* x NOT IN (…) is never true once the list holds a NULL. */
 #include "check/probe.h"
 
+#include "check/correlation.h"
+
 #include <math.h>
 
 static bool is_negated(const Site *site)
@@ -23,6 +25,18 @@ static const SqlQuery *excluded_set(const Site *site)
                                                                                      : NULL;
 }
 
+static bool holds_null(Checker *checker, const SqlQuery *set)
+{
+    if (correlation_is_unravelled(checker, set) && !set->limit)
+        return probe(checker, set,
+                     "SELECT 1 FROM (SELECT %s AS v %s) AS members WHERE v IS NULL LIMIT 1",
+                     part(checker, set, set->fields.items[0]->expr), part_body(checker, set));
+    SqlQuery place = place_of(set);
+    return probe(checker, &place,
+                 "WITH querent_set (v) AS (%s) SELECT 1 FROM querent_set WHERE v IS NULL LIMIT 1",
+                 sql_part_query(checker->arena, checker->dialect, &place, set));
+}
+
 static void probe_set(Checker *checker, const SqlQuery *set)
 {
     if (set->fields.count != 1 || !set->fields.items[0]->nullable)
@@ -30,10 +44,7 @@ static void probe_set(Checker *checker, const SqlQuery *set)
     const SqlField *field = set->fields.items[0];
     if (field->expr && is_filtered_non_null(checker, set, field->expr))
         return;
-    SqlQuery place = place_of(set);
-    if (probe(checker, &place,
-              "WITH querent_set (v) AS (%s) SELECT 1 FROM querent_set WHERE v IS NULL LIMIT 1",
-              sql_part_query(checker->arena, checker->dialect, &place, set)))
+    if (holds_null(checker, set))
         report(checker, SEVERITY_ERROR,
                "Use NOT EXISTS, or leave the NULLs out of the subquery with IS NOT NULL.",
                "the subquery's %s holds NULL, so NOT IN matches no row at all", field->name);

@@ -38,7 +38,9 @@ static const SqlExpr *value_behind(const SqlQuery *select, const SqlExpr *key)
                : NULL;
 }
 
-static bool has_nulls(Checker *checker, const SqlQuery *select, const SqlExpr *key)
+/* `body` gives the rows that are ranked. */
+static bool has_nulls(Checker *checker, const SqlQuery *select, const SqlExpr *key,
+                      const char *body)
 {
     /* A total is NULL only if its values are, and one scan shows that far sooner than grouping
      * does. */
@@ -49,12 +51,16 @@ static bool has_nulls(Checker *checker, const SqlQuery *select, const SqlExpr *k
         return false;
     return probe(checker, select,
                  "SELECT 1 FROM (SELECT %s AS v %s) AS ranked WHERE v IS NULL LIMIT 1",
-                 part(checker, select, key), part_body(checker, select));
+                 part(checker, select, key), body);
 }
 
 static void report_nulls(Checker *checker, const SqlExpr *key)
 {
-    report(checker, SEVERITY_ERROR, "Add NULLS LAST, or leave those rows out with IS NOT NULL.",
+    const char *mend = checker->dialect->writing & LACKS_NULLS_ORDER
+                           ? say(checker, "Sort by %s IS NULL first", shown(checker, key))
+                           : "Add NULLS LAST";
+    report(checker, SEVERITY_ERROR,
+           say(checker, "%s, or leave those rows out with IS NOT NULL.", mend),
            "rows in which %s is NULL sort first, and take the top places", shown(checker, key));
 }
 
@@ -67,10 +73,10 @@ static bool is_plain_column(const SqlField *field)
 /* Whether the outermost query shows enough to find the rows behind its first place again. */
 static bool shows_its_leader(const Checker *checker, const SqlQuery *select, const SqlExpr *key)
 {
-    if (select != checker->root || select->skip || !value_behind(select, key) ||
+    if (select != checker->root || select->skip || select->qualify || !value_behind(select, key) ||
         sql_has_grouping_sets(select))
         return false;
-    SqlFixed *fixed = sql_fixed_new(checker->arena, select);
+    SqlFixed *fixed = sql_fixed_proven(checker->arena, select);
     VEC_EACH (field, select->fields)
         if (is_plain_column(field))
             sql_fix_expr(fixed, field->expr);
@@ -103,7 +109,8 @@ void check_null_first(Checker *checker, const SqlQuery *select)
 {
     const SqlExpr *key = exposed_key(checker, select);
     if (key && shown_position(checker, select, key) == SIZE_MAX &&
-        !shows_its_leader(checker, select, key) && has_nulls(checker, select, key))
+        !shows_its_leader(checker, select, key) &&
+        has_nulls(checker, select, key, part_body(checker, select)))
         report_nulls(checker, key);
 }
 
@@ -118,7 +125,7 @@ void check_null_first_in_result(Checker *checker, const ResultSet *result)
     if (position != SIZE_MAX
             ? leader[position].kind == VALUE_NULL
             : shows_its_leader(checker, select, key) && !leader_has_a_value(checker, key, leader) &&
-                  has_nulls(checker, select, key))
+                  has_nulls(checker, select, key, part_body(checker, select)))
         report_nulls(checker, key);
 }
 
@@ -129,6 +136,6 @@ void check_null_rank(Checker *checker, const Site *site)
     const SqlExpr *key = window && window->order_by.count
                              ? key_led_by_nulls(checker, site->select, window->order_by.items[0])
                              : NULL;
-    if (key && has_nulls(checker, site->select, key))
+    if (key && has_nulls(checker, site->select, key, part_window_input(checker, site->select)))
         report_nulls(checker, key);
 }

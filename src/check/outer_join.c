@@ -34,9 +34,11 @@ static const SqlExpr *optional_column_in(const SqlExpr *condition)
     VEC_EACH (operand, condition->args) {
         const SqlExpr *column = operand;
         while ((column->kind == EXPR_CAST ||
-                sql_is_call(column, "date strftime lower upper extract date_trunc")) &&
+                sql_is_call(column, "date strftime date_format to_char year month lower upper "
+                                    "extract date_trunc")) &&
                column->args.count)
-            column = column->args.items[column->args.count - 1];
+            column =
+                column->args.items[is_constant(column->args.items[0]) ? column->args.count - 1 : 0];
         if (column->field && column->field->source && column->field->source->optional &&
             !column->is_outer && rejects_null(condition, operand))
             return column;

@@ -1,11 +1,13 @@
 #include "check/probe.h"
 
+#include "check/correlation.h"
 #include "query/personal.h"
+#include "query/remembered.h"
 #include "sql/walk.h"
 
 #include <stdarg.h>
 
-enum { PROBE_SECONDS = 10, MOST_PROBES = 40 };
+enum { MOST_PROBES = 40 };
 
 const char *part(const Checker *checker, const SqlQuery *select, const SqlExpr *expr)
 {
@@ -22,14 +24,48 @@ static const char *from_where(const Checker *checker, const SqlQuery *select,
                text_join(checker->arena, conditions, " AND "));
 }
 
+static SqlWalk stop_at_query(G_GNUC_UNUSED SqlQuery *query, G_GNUC_UNUSED void *payload)
+{
+    return WALK_STOP;
+}
+
+/* The conjuncts of an enclosing query's WHERE that a probe of its subquery can repeat. */
+static StringList plain_conditions(const Checker *checker, const SqlQuery *outer)
+{
+    StringList kept = {0};
+    SqlExprList conditions = conditions_of(checker, outer, false);
+    VEC_EACH (condition, conditions)
+        if (sql_walk_expr(condition, &(SqlVisitor){.on_query = stop_at_query}) &&
+            !(correlation_is_unravelled(checker, outer) && reads_outward(outer, condition)))
+            VEC_PUSH(checker->arena, &kept, part(checker, outer, condition));
+    return kept;
+}
+
+/* One of the conjuncts of WHERE; NULL if a probe must do without it. */
+static const char *part_condition(const Checker *checker, const SqlQuery *select,
+                                  const SqlExpr *condition)
+{
+    if (!correlation_is_unravelled(checker, select) || !reads_outward(select, condition))
+        return part(checker, select, condition);
+    Correlation link = correlation_of(checker, select, condition);
+    if (!link.inner)
+        return NULL;
+    StringList filters = plain_conditions(checker, select->parent);
+    return say(checker, "%s IN (SELECT %s %s)", part(checker, select, link.inner),
+               part(checker, select->parent, link.outer),
+               from_where(checker, select->parent, &filters));
+}
+
 const char *part_rows(const Checker *checker, const SqlQuery *select, const SqlExpr *without,
                       const char *extra)
 {
     StringList kept = {0};
     SqlExprList conditions = conditions_of(checker, select, false);
-    VEC_EACH (condition, conditions)
-        if (condition != without)
-            VEC_PUSH(checker->arena, &kept, part(checker, select, condition));
+    VEC_EACH (condition, conditions) {
+        const char *text = condition == without ? NULL : part_condition(checker, select, condition);
+        if (text)
+            VEC_PUSH(checker->arena, &kept, text);
+    }
     if (extra)
         VEC_PUSH(checker->arena, &kept, say(checker, "(%s)", extra));
     return from_where(checker, select, &kept);
@@ -37,8 +73,11 @@ const char *part_rows(const Checker *checker, const SqlQuery *select, const SqlE
 
 const char *part_groups(const Checker *checker, const SqlQuery *select)
 {
+    if (!select->aggregated)
+        return "";
     StringList terms = {0};
-    VEC_EACH (term, select->group_by)
+    SqlExprList groups = correlation_groups(checker, select, &select->group_by);
+    VEC_EACH (term, groups)
         if (!sql_is_literal(sql_unalias(term))) /* which would be read as a position */
             VEC_PUSH(checker->arena, &terms,
                      sql_part_expr(checker->arena, checker->dialect, select, term));
@@ -57,7 +96,7 @@ static const char *part_windows(const Checker *checker, const SqlQuery *select)
                          : "";
 }
 
-const char *part_body(const Checker *checker, const SqlQuery *select)
+const char *part_window_input(const Checker *checker, const SqlQuery *select)
 {
     return say(checker, "%s%s%s%s%s", part_rows(checker, select, NULL, NULL),
                part_groups(checker, select), select->having ? " HAVING " : "",
@@ -65,49 +104,62 @@ const char *part_body(const Checker *checker, const SqlQuery *select)
                part_windows(checker, select));
 }
 
+static const char *part_qualify(const Checker *checker, const SqlQuery *select)
+{
+    return select->qualify ? say(checker, " QUALIFY %s", part(checker, select, select->qualify))
+                           : "";
+}
+
+const char *part_body(const Checker *checker, const SqlQuery *select)
+{
+    return say(checker, "%s%s", part_window_input(checker, select), part_qualify(checker, select));
+}
+
+/* Whether the site is worked out only for the rows that the whole query keeps. */
+static bool is_of_kept_rows(const Site *site)
+{
+    for (const Site *above = site->parent; above; above = above->parent)
+        if (above->expr->call && (above->expr->call->aggregates || above->expr->call->over))
+            return false;
+    return site->clause == IN_ITEMS || site->clause == IN_ORDER_BY;
+}
+
 const char *part_site(const Checker *checker, const Site *site)
 {
     const SqlQuery *select = site->select;
-    if (site_is_grouped(site) && site->clause != IN_HAVING)
+    if (is_of_kept_rows(site))
         return part_body(checker, select);
+    if (site_is_grouped(site) && site->clause != IN_HAVING)
+        return part_window_input(checker, select);
     const Site *whole = site;
     while (whole->parent)
         whole = whole->parent;
     return say(checker, "%s%s%s", part_rows(checker, select, whole->expr, NULL),
                site_is_grouped(site) ? part_groups(checker, select) : "",
-               site->clause == IN_ITEMS || site->clause == IN_ORDER_BY
+               site->clause == IN_ITEMS || site->clause >= IN_QUALIFY
                    ? part_windows(checker, select)
                    : "");
-}
-
-static SqlWalk stop_at_query(G_GNUC_UNUSED SqlQuery *query, G_GNUC_UNUSED void *payload)
-{
-    return WALK_STOP;
 }
 
 /* A probe that reads columns of `outer` is tried for each of its rows. */
 static const char *for_each_row(const Checker *checker, const SqlQuery *outer, const char *sql)
 {
-    StringList kept = {0};
-    SqlExprList conditions = conditions_of(checker, outer, false);
-    VEC_EACH (condition, conditions)
-        if (sql_walk_expr(condition, &(SqlVisitor){.on_query = stop_at_query}))
-            VEC_PUSH(checker->arena, &kept, part(checker, outer, condition));
+    StringList kept = plain_conditions(checker, outer);
     VEC_PUSH(checker->arena, &kept, say(checker, "(%s) IS NOT NULL", sql));
     return say(checker, "SELECT (%s) AS probed %s LIMIT 1", sql, from_where(checker, outer, &kept));
 }
 
 const char *part_within(const Checker *checker, const SqlQuery *select, const char *sql)
 {
-    bool reads_outward = false;
+    bool is_correlated = false;
     for (const SqlQuery *query = select; query && strlen(sql) < (size_t)1 << 20;
          query = query->parent) {
-        if (reads_outward && query->from)
+        if (is_correlated && query->from && !correlation_is_unravelled(checker, select))
             sql = for_each_row(checker, query, sql);
         if (query->ctes.count)
             sql = say(checker, "%sSELECT * FROM (%s) AS probe",
                       sql_part_with(checker->arena, checker->dialect, query), sql);
-        reads_outward = (reads_outward || query == select) && query->correlated;
+        is_correlated = (is_correlated || query == select) && query->correlated;
     }
     return sql;
 }
@@ -127,7 +179,7 @@ static const ResultSet *run_probe(Checker *checker, const char *sql, size_t max_
         (++checker->probes <= MOST_PROBES ||
          error_set(&error, ERROR_BUDGET, "the query needs more than %d probes", MOST_PROBES)) &&
         query_prepare_own(&statement, checker->request, sql, &error) &&
-        query_peek(result, checker->request, &statement, max_rows, PROBE_SECONDS, &error);
+        query_probe(result, checker->request, &statement, max_rows, &error);
     if (!ran) {
         g_debug("%s: %s", error.message, sql);
         report_unfinished(checker, error.code == ERROR_TIMEOUT || error.code == ERROR_BUDGET
@@ -145,9 +197,12 @@ const Value *probe(Checker *checker, const SqlQuery *select, const char *format,
     const char *sql = arena_adopt(checker->arena, g_strdup_vprintf(format, arguments));
     va_end(arguments);
     const ResultSet *result = run_probe(checker, part_within(checker, select, sql), 1);
-    return result && result->rows.count && result->rows.items[0]->kind != VALUE_NULL
-               ? result->rows.items[0]
-               : NULL;
+    if (!result || !result->rows.count || result->rows.items[0]->kind == VALUE_NULL)
+        return NULL;
+    if (correlation_is_exact(checker, select))
+        return result->rows.items[0];
+    report_unfinished(checker, "its probe cannot be run for each row of the outer query");
+    return NULL;
 }
 
 const ResultSet *probe_rows(Checker *checker, size_t max_rows, const char *format, ...)

@@ -1,5 +1,5 @@
 /* Small queries that ask the data whether a suspected fault is real. They are written as text from
- * pieces of the query under check, and each gets 10 seconds. */
+ * pieces of the query under check, and may be answered from memory (query/remembered.h). */
 #pragma once
 
 #include "check/checker.h"
@@ -15,8 +15,10 @@ const char *part_rows(const Checker *checker, const SqlQuery *select, const SqlE
 /* " GROUP BY …", or "". */
 const char *part_groups(const Checker *checker, const SqlQuery *select);
 
-/* Everything after the select list up to ORDER BY. */
+/* Everything after the select list up to ORDER BY; and the same up to QUALIFY, which gives the rows
+ * that window functions see. */
 const char *part_body(const Checker *checker, const SqlQuery *select);
+const char *part_window_input(const Checker *checker, const SqlQuery *select);
 
 /* "FROM …" with the rows, or the groups, over which a site is evaluated. */
 const char *part_site(const Checker *checker, const Site *site);

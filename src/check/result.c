@@ -3,7 +3,7 @@
 #include "check/probe.h"
 
 /* Finding a tie runs the query again, which only a quick one can afford. */
-enum { QUICK_MS = 100, MOST_TIED = 1000, TIE_SECONDS = 10 };
+enum { QUICK_MS = 100, MOST_TIED = 1000 };
 
 static void check_empty(Checker *checker, const ResultSet *result)
 {
@@ -88,16 +88,18 @@ static void check_shape(Checker *checker, const ResultSet *result)
 static bool has_cut(int64_t *limit, const SqlQuery *select)
 {
     return select->kind == QUERY_SELECT && select->order_by.count && select->limit &&
-           !select->skip && !select->with_ties && !select->distinct && !select->distinct_on.count &&
-           sql_integer_value(limit, select->limit);
+           !select->skip && !select->qualify && !select->with_ties && !select->distinct &&
+           !select->distinct_on.count && sql_integer_value(limit, select->limit);
 }
 
 bool check_fetch_with_ties(ResultSet *out, const Request *request, const Statement *statement,
                            size_t keys)
 {
     const SqlQuery *select = statement->tree;
-    Checker *checker = &(Checker){
-        .request = request, .arena = request->task.arena, .dialect = request->artifact->dialect};
+    Checker *checker = &(Checker){.request = request,
+                                  .arena = request->task.arena,
+                                  .dialect = request->artifact->dialect,
+                                  .habits = sql_habits(request->artifact->dialect)};
     int64_t limit = 0;
     if (!has_cut(&limit, select))
         return false;
@@ -117,7 +119,7 @@ bool check_fetch_with_ties(ResultSet *out, const Request *request, const Stateme
                        &(SqlOrder){select->order_by.items, MIN(keys, select->order_by.count), 0}),
         part_body(checker, select), limit);
     Request bounded = *request;
-    bounded.task = task_within(&request->task, TIE_SECONDS);
+    bounded.task = task_within(&request->task, query_patience(request));
     bounded.policy.max_rows = (size_t)CLAMP(limit, 0, INT32_MAX) + MOST_TIED;
     Statement tied;
     Error ignored;
@@ -131,7 +133,7 @@ static void check_tie(Checker *checker, const Statement *statement, const Result
     int64_t limit = 0;
     if (!has_cut(&limit, select) || (size_t)limit != result->rows.count)
         return;
-    SqlFixed *fixed = sql_fixed_new(checker->arena, select);
+    SqlFixed *fixed = sql_fixed_proven(checker->arena, select);
     VEC_EACH (term, select->order_by)
         sql_fix_expr(fixed, term.expr);
     ResultSet tied;
@@ -164,6 +166,6 @@ void check_result(Checker *checker, const Statement *statement, const ResultSet 
     checker->check = "result_shape";
     check_shape(checker, result);
     checker->check = "tie_at_limit";
-    if (milliseconds < QUICK_MS)
+    if (milliseconds < QUICK_MS && !request_is_on_warehouse(checker->request))
         check_tie(checker, statement, result);
 }

@@ -77,11 +77,11 @@ static void report_order(Checker *checker, const SqlExpr *expr, const Column *co
                          const char *b)
 {
     report(checker, SEVERITY_ERROR,
-           say(checker, "%sWrite CAST(%s AS NUMERIC).",
+           say(checker, "%sWrite %s.",
                is_plain_number(a) && is_plain_number(b)
                    ? ""
                    : "Take the symbols and separators out with REPLACE. ",
-               shown(checker, expr)),
+               phrase(checker, checker->dialect->phrases->as_number, shown(checker, expr))),
            "%s holds numbers as text, so %s comes before %s", column_label(checker, column),
            shown_value(checker, expr, strcmp(a, b) < 0 ? a : b),
            shown_value(checker, expr, strcmp(a, b) < 0 ? b : a));
@@ -105,12 +105,14 @@ static void check_ordering(Checker *checker, const SqlExpr *expr, const char *ag
     }
 }
 
-/* SQLite reads as much of a text as looks like a number, without complaint. */
+/* SQLite reads as much of a text as looks like a number, without complaint; and TRY_CAST
+ * gives NULL. */
 static void check_arithmetic(Checker *checker, const SqlExpr *expr)
 {
-    const Column *column = checker->dialect->exact_decimals ? NULL : sql_origin(expr, NULL);
+    const Column *column = sql_origin(expr, NULL);
     if (!column || !column_is_readable(column) || type_is_number(column->type.kind) ||
-        type_is_dated(column->type.kind))
+        type_is_dated(column->type.kind) ||
+        (!checker->habits->is_loosely_typed && column->type.kind != TYPE_TEXT))
         return;
     const ResultSet *values = probe_values(checker, column, MOST_VALUES, MOST_VALUES);
     for (size_t i = 0; values && i < values->rows.count; i++) {
@@ -133,7 +135,7 @@ static void check_arithmetic(Checker *checker, const SqlExpr *expr)
 static void check_text_against_number(Checker *checker, const SqlExpr *comparison)
 {
     const SqlExpr *text = sql_unalias(comparison->args.items[0]);
-    if (checker->dialect->exact_decimals || sql_is_op(comparison, OP_LIKE) ||
+    if (!checker->habits->is_loosely_typed || sql_is_op(comparison, OP_LIKE) ||
         !sql_is_call(text, "strftime substr substring date printf format"))
         return;
     VEC_EACH (operand, comparison->args)
@@ -142,6 +144,41 @@ static void check_text_against_number(Checker *checker, const SqlExpr *compariso
                    "Put the number in quotes, or CAST the text AS INTEGER.",
                    "%s is text, which SQLite never takes for a number such as %s",
                    shown(checker, text), operand->text);
+}
+
+/* In MySQL, the number of an ENUM('5', '10') is its place in that list. */
+static void check_enum(Checker *checker, const SqlExpr *expr)
+{
+    const Column *column = sql_origin(expr, NULL);
+    if (column && column->declared_type && !g_ascii_strncasecmp(column->declared_type, "enum", 4) &&
+        strpbrk(column->declared_type, G_CSET_DIGITS))
+        report(
+            checker, SEVERITY_ERROR,
+            say(checker, "Write %s.",
+                phrase(checker, checker->dialect->phrases->as_number,
+                       phrase(checker, checker->dialect->phrases->as_text, shown(checker, expr)))),
+            "%s is an ENUM, whose number is its place in the list and not what it says",
+            column_label(checker, column));
+}
+
+/* The operands that the expression reads as numbers. */
+static void check_conversions(Checker *checker, const SqlExpr *expr)
+{
+    const SqlHabits *habits = checker->habits;
+    SqlOp op = expr->kind == EXPR_OPERATOR ? expr->op->meaning : OP_OTHER;
+    bool is_cast =
+        expr->kind == EXPR_CAST &&
+        (habits->is_loosely_typed ? expr->type.kind != TYPE_TEXT : type_is_number(expr->type.kind));
+    bool calculates =
+        is_cast || sql_is_call(expr, "sum total avg") || (op >= OP_ADD && op <= OP_DIVIDE);
+    bool meets_number =
+        sql_is_comparison(expr) && expr->args.count > 1 && expr->args.items[1]->kind == EXPR_NUMBER;
+    VEC_EACH (operand, expr->args) {
+        if (habits->is_loosely_typed ? calculates : is_cast && expr->text)
+            check_arithmetic(checker, operand);
+        if (habits->adds_enums_by_position && (calculates || meets_number))
+            check_enum(checker, operand);
+    }
 }
 
 void check_text_order(Checker *checker, const SqlQuery *select)
@@ -165,12 +202,11 @@ void check_text_number(Checker *checker, const Site *site)
          i++) {
         bool is_turned = sql_is_literal(expr->args.items[0]);
         const SqlExpr *literal = expr->args.items[is_turned ? 0 : i];
-        if ((literal->kind == EXPR_NUMBER || literal->kind == EXPR_STRING) &&
-            is_plain_number(literal->text))
+        /* Against a number, other engines read the text as one, or refuse. */
+        bool is_text = literal->kind == EXPR_STRING ||
+                       (literal->kind == EXPR_NUMBER && checker->habits->is_loosely_typed);
+        if (is_text && is_plain_number(literal->text))
             check_ordering(checker, expr->args.items[is_turned ? i : 0], literal->text);
     }
-    bool is_numeric_cast = expr->kind == EXPR_CAST && expr->type.kind != TYPE_TEXT;
-    if (sql_is_call(expr, "sum total avg") || is_numeric_cast || (op >= OP_ADD && op <= OP_DIVIDE))
-        VEC_EACH (operand, expr->args)
-            check_arithmetic(checker, operand);
+    check_conversions(checker, expr);
 }

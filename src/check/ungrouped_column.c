@@ -1,5 +1,5 @@
-/* SQLite lets a grouped query select a column that it does not group by, and takes the value from
- * any one row of the group. Other engines refuse such a query themselves. */
+/* SQLite and MySQL let a grouped query select a column that it does not group by, and take the
+ * value from any one row of the group. Other engines refuse such a query themselves. */
 #include "check/probe.h"
 
 #include "sql/walk.h"
@@ -39,9 +39,10 @@ static const char *part_cut(const Checker *checker, const SqlQuery *select)
 
 void check_ungrouped_column(Checker *checker, const SqlQuery *select)
 {
-    if (!select->aggregated || checker->dialect->exact_decimals)
+    if (!select->aggregated || !checker->habits->takes_any_row)
         return;
-    Search search = {checker->arena, fixed_by_group(checker, select), {0}, {0}};
+    Search search = {
+        checker->arena, fix_group(sql_fixed_proven(checker->arena, select), select), {0}, {0}};
     SqlVisitor visitor = {find_loose_columns, sql_skip_query, &search};
     VEC_EACH (field, select->fields)
         if (field->item || field->expr->field->column == NULL ||
@@ -51,7 +52,7 @@ void check_ungrouped_column(Checker *checker, const SqlQuery *select)
     VEC_EACH (term, select->order_by)
         sql_walk_expr(term.expr, &visitor);
     /* Beside a lone MIN or MAX, SQLite promises the values of the row that has it. */
-    if (search.extremes.count == 1)
+    if (search.extremes.count == 1 && checker->habits->takes_extreme_row)
         return;
     VEC_EACH (column, search.loose) {
         const Value *most = probe(

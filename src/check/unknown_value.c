@@ -194,8 +194,9 @@ static void check_pattern(const Filter *filter, const SqlExpr *like)
     const char *pattern = like->args.items[1]->text;
     const char *subject = subject_in_table(filter, filter->subject);
     const Relation *table = filter->column->relation;
-    if (like->args.count > 2 || !g_str_has_suffix(like->op->spelling, "LIKE") ||
-        strstr(like->op->spelling, "ILIKE") || may_hold(checker, table, subject, "LIKE", pattern))
+    if (like->args.count > 2 ||
+        !text_equal(like->op->spelling, like->op->negated ? "NOT LIKE" : "LIKE") ||
+        may_hold(checker, table, subject, "LIKE", pattern))
         return;
     bool case_matters = may_hold(checker, table, say(checker, "LOWER(%s)", subject), "LIKE",
                                  arena_adopt(checker->arena, g_utf8_strdown(pattern, -1)));
@@ -228,18 +229,47 @@ static SqlExprList compared_strings(Arena *arena, const SqlExpr **subject, const
     return strings;
 }
 
-/* The listed values that the column holds, from one probe; NULL if it could not finish. */
+/* Whether the first rows show every listed value. They are needed anyway, and are the same for any
+ * filter on the column, so a warehouse is spared a scan. */
+static bool head_shows_all(const Filter *filter)
+{
+    if (filter->subject != filter->reference)
+        return false;
+    const ResultSet *head = probe_values(filter->checker, filter->column, SAMPLE_ROWS, MOST_VALUES);
+    VEC_EACH (literal, filter->literals) {
+        bool is_shown = false;
+        for (size_t i = 0; head && i < head->rows.count; i++)
+            is_shown |= text_equal(head->rows.items[i]->text, literal->text);
+        if (!is_shown)
+            return false;
+    }
+    return true;
+}
+
+/* One row, with a value for each listed one that the column holds; NULL if the probe could not
+ * finish. A lookup for each can stop early and use an index, but a warehouse would scan for each.
+ */
 static const ResultSet *find_held(const Filter *filter)
 {
     Checker *checker = filter->checker;
+    const char *table = part_table(checker, filter->column->relation);
+    const char *subject = subject_in_table(filter, filter->subject);
+    bool scans_once = request_is_on_warehouse(checker->request);
     StringList tests = {0};
-    VEC_EACH (literal, filter->literals)
-        VEC_PUSH(checker->arena, &tests,
-                 say(checker, "(SELECT 1 FROM %s WHERE %s = %s LIMIT 1)",
-                     part_table(checker, filter->column->relation),
-                     subject_in_table(filter, filter->subject),
-                     part_string(checker, literal->text)));
-    return probe_rows(checker, 1, "SELECT %s", text_join(checker->arena, &tests, ", "));
+    StringList values = {0};
+    VEC_EACH (literal, filter->literals) {
+        const char *value = part_string(checker, literal->text);
+        VEC_PUSH(checker->arena, &values, value);
+        VEC_PUSH(
+            checker->arena, &tests,
+            scans_once
+                ? say(checker, "NULLIF(COUNT(CASE WHEN %s = %s THEN 1 END), 0)", subject, value)
+                : say(checker, "(SELECT 1 FROM %s WHERE %s = %s LIMIT 1)", table, subject, value));
+    }
+    return probe_rows(checker, 1, "SELECT %s%s", text_join(checker->arena, &tests, ", "),
+                      scans_once ? say(checker, " FROM %s WHERE %s IN (%s)", table, subject,
+                                       text_join(checker->arena, &values, ", "))
+                                 : "");
 }
 
 /* What the filter compares, when the column holds `stored`. */
@@ -318,7 +348,7 @@ void check_unknown_value(Checker *checker, const Site *site)
     bool may_hold_text =
         filter.column &&
         (filter.column->type.kind == TYPE_TEXT ||
-         (!checker->dialect->exact_decimals && !type_is_dated(filter.column->type.kind)));
+         (checker->habits->is_loosely_typed && !type_is_dated(filter.column->type.kind)));
     if (!may_hold_text || !column_is_readable(filter.column) || filter.column->hidden)
         return;
     if (sql_is_op(site->expr, OP_LIKE)) {
@@ -326,9 +356,10 @@ void check_unknown_value(Checker *checker, const Site *site)
             check_pattern(&filter, site->expr);
         return;
     }
-    const ResultSet *held = find_held(&filter);
-    for (size_t i = 0; held && i < filter.literals.count; i++)
-        if (held->rows.items[0][i].kind == VALUE_NULL)
+    bool holds_all = request_is_on_warehouse(checker->request) && head_shows_all(&filter);
+    const ResultSet *held = holds_all ? NULL : find_held(&filter);
+    for (size_t i = 0; (holds_all || held) && i < filter.literals.count; i++)
+        if (held && held->rows.items[0][i].kind == VALUE_NULL)
             diagnose(&filter, filter.literals.items[i]->text);
         else
             check_other_spellings(&filter, filter.literals.items[i]->text);

@@ -24,6 +24,7 @@ typedef struct {
     bool key_is_inferred;
     bool is_studied;  /* false for a view that only has its sensitive columns marked */
     bool is_too_slow; /* reading all of it ran out of time, and is not tried again */
+    bool is_measured; /* on a warehouse: whether it is too large to read whole has been settled */
     bool is_unfinished;
 } SkeletonTable;
 

@@ -2,9 +2,10 @@
 
 #include "base/text.h"
 #include "propose/naming.h"
+#include "query/remembered.h"
 #include "sql/printer.h"
 
-enum { PROBE_SECONDS = 10, STATEMENTS_PER_COLUMN = 16 };
+enum { STATEMENTS_PER_COLUMN = 16, MOST_WAREHOUSE_ROWS = 10 * 1000 * 1000 };
 
 typedef struct {
     const char *activity;
@@ -16,7 +17,7 @@ typedef struct {
 static const Step STEPS[] = {
     {"Reading names", survey_privacy, 0, true},
     {"Finding keys", survey_key, 0.3, false},
-    {"Reading declared joins", survey_declared_joins, 0, false},
+    {"Reading declared joins", survey_declared_joins, 0.4, false},
     {"Matching names", survey_index_keys, 0, false},
     {"Testing joins", survey_inferred_joins, 0.6, false},
     {"Reading values", survey_columns, 1, true},
@@ -42,15 +43,47 @@ SkeletonColumn *survey_column(const Survey *survey, const Column *column)
     return &survey_table(survey, column->relation)->columns[column->index];
 }
 
+static bool is_too_large(Survey *survey, SkeletonTable *table)
+{
+    const Relation *relation = table->relation;
+    if (relation->estimated_rows >= 0)
+        return relation->estimated_rows > MOST_WAREHOUSE_ROWS;
+    const char *sql = arena_printf(
+        survey->scratch, "SELECT COUNT(*) FROM (SELECT 1 AS one FROM %s LIMIT %d) AS head",
+        survey_table_sql(survey, relation), MOST_WAREHOUSE_ROWS + 1);
+    ResultSet count;
+    return !survey_probe(&count, survey, table, PROBE_FIRST_ROWS, 1, sql) ||
+           value_to_double(count.rows.items[0]) > MOST_WAREHOUSE_ROWS;
+}
+
+/* A warehouse would finish a scan of any size in time, and charge for it. */
+static bool may_read_whole(Survey *survey, SkeletonTable *table)
+{
+    if (table->is_measured || !request_is_on_warehouse(&survey->request))
+        return !table->is_too_slow;
+    if (task_should_stop(&survey->request.task))
+        return true; /* the probe will say that it is late */
+    table->is_measured = true;
+    if (!is_too_large(survey, table))
+        return !table->is_too_slow;
+    if (survey->skeleton->setback.code == ERROR_NONE)
+        error_set(&survey->skeleton->setback, ERROR_LIMIT,
+                  "a warehouse's table of more than %s is not read whole",
+                  text_count(survey->scratch, MOST_WAREHOUSE_ROWS, "row"));
+    table->is_too_slow = table->is_unfinished = true;
+    return false;
+}
+
 bool survey_probe(ResultSet *out, Survey *survey, SkeletonTable *table, ProbeReach reach,
                   size_t max_rows, const char *sql)
 {
     Statement statement;
     Error error;
-    if (survey->failure.code != ERROR_NONE || (reach == PROBE_ALL_ROWS && table->is_too_slow))
+    if (survey->failure.code != ERROR_NONE ||
+        (reach == PROBE_ALL_ROWS && !may_read_whole(survey, table)))
         return false;
     if (query_prepare_own(&statement, &survey->request, sql, &error) &&
-        query_peek(out, &survey->request, &statement, max_rows, PROBE_SECONDS, &error))
+        query_probe(out, &survey->request, &statement, max_rows, &error))
         return true;
     if (error.code == ERROR_CANCELLED || error.code == ERROR_CONNECTION)
         survey->failure = error;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "propose/naming.h"
 #include "query/personal.h"
+#include "sql/habits.h"
 
 #include <stdlib.h>
 
@@ -106,10 +107,13 @@ static void keep_values(Survey *survey, SkeletonTable *table, SkeletonColumn *no
     Arena *arena = survey->scratch;
     ResultSet all;
     if (!is_whole) {
+        const char *text = short_text(survey, notes->column);
+        const char *spelling = sql_habits(survey->skeleton->dialect)->spelling;
         const char *sql = arena_printf(
-            arena, "SELECT DISTINCT %s FROM %s WHERE %s IS NOT NULL LIMIT %d",
-            short_text(survey, notes->column), survey_table_sql(survey, table->relation),
-            survey_column_sql(survey, notes->column), MOST_VALUES + 1);
+            arena, "SELECT DISTINCT %s%s%s FROM %s WHERE %s IS NOT NULL LIMIT %d", text,
+            spelling ? ", " : "", text_fill(arena, text_or(spelling, ""), TEXTS(text)),
+            survey_table_sql(survey, table->relation), survey_column_sql(survey, notes->column),
+            MOST_VALUES + 1);
         if (!survey_probe(&all, survey, table, PROBE_ALL_ROWS, MOST_VALUES + 1, sql))
             return;
         tally = tally_of(arena, &all, 0);
@@ -132,13 +136,16 @@ static bool mark_if_contacts(SkeletonColumn *notes, const Tally *tally)
 /* An address may lie deep in an array or a JSON document, so more of each value is read. */
 static bool mark_if_nested_contacts(Survey *survey, SkeletonTable *table, SkeletonColumn *notes)
 {
-    const char *column = survey_column_sql(survey, notes->column);
-    const char *sql = arena_printf(
-        survey->scratch,
-        "SELECT SUBSTR(CAST(c AS TEXT), 1, %d) FROM (SELECT %s AS c FROM %s LIMIT %d) AS head "
-        "WHERE LENGTH(CAST(c AS TEXT)) > 2 LIMIT %d",
-        LONGEST_NESTED, column, survey_table_sql(survey, table->relation), SAMPLE_ROWS,
-        NESTED_ROWS);
+    const char *phrase = notes->column->type.kind == TYPE_TEXT
+                             ? NULL
+                             : sql_habits(survey->skeleton->dialect)->nested_as_text;
+    const char *text = text_fill(survey->scratch, text_or(phrase, "CAST($1 AS TEXT)"), TEXTS("c"));
+    const char *sql =
+        arena_printf(survey->scratch,
+                     "SELECT SUBSTR(%s, 1, %d) FROM (SELECT %s AS c FROM %s LIMIT %d) AS head "
+                     "WHERE LENGTH(%s) > 2 LIMIT %d",
+                     text, LONGEST_NESTED, survey_column_sql(survey, notes->column),
+                     survey_table_sql(survey, table->relation), SAMPLE_ROWS, text, NESTED_ROWS);
     ResultSet sample;
     if (!survey_probe(&sample, survey, table, PROBE_FIRST_ROWS, NESTED_ROWS, sql))
         return false;
@@ -198,6 +205,14 @@ static bool holds_text(const Column *column)
     return column->type.kind == TYPE_TEXT || column->type.kind == TYPE_UNKNOWN;
 }
 
+static bool is_nested(Arena *arena, const Column *column)
+{
+    TypeKind kind = column->type.kind;
+    return kind == TYPE_ARRAY || kind == TYPE_JSON ||
+           (kind == TYPE_OTHER &&
+            text_has_word(arena, column->declared_type, "struct row map object variant"));
+}
+
 static bool lists_people(const Survey *survey, const SkeletonTable *table)
 {
     VEC_EACH (column, table->relation->columns)
@@ -255,9 +270,8 @@ void survey_columns(Survey *survey, SkeletonTable *table)
         SkeletonColumn *notes = &table->columns[column->index];
         if (notes->may_be_flag && holds_only_flags(survey, table, column))
             notes->is_secret = false;
-        bool is_nested = column->type.kind == TYPE_ARRAY || column->type.kind == TYPE_JSON;
-        if (is_nested && table->is_studied && !notes->is_secret && column_is_readable(column) &&
-            !column->hidden)
+        if (is_nested(arena, column) && table->is_studied && !notes->is_secret &&
+            column_is_readable(column) && !column->hidden)
             mark_if_nested_contacts(survey, table, notes);
         bool passes_on_key = !table->is_studied && naming_ends_with(arena, column->name, "id sk");
         notes->is_sensitive =

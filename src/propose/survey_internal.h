@@ -47,9 +47,9 @@ void survey_columns(Survey *survey, SkeletonTable *table);
 /* Whether the column's type and privacy let it be tried as a key. */
 bool survey_may_be_key(const Survey *survey, const Column *column);
 
-/* Whether no two rows share a value of the column, by declaration or in all of the data. */
+/* Whether no two rows share a value of the column, by an enforced key or in all of the data. */
 bool survey_is_unique(Survey *survey, const Column *column);
-bool key_is_declared(const ColumnList *columns);
+bool key_is_enforced(const ColumnList *columns);
 
 void write_example_metrics(GString *out, Arena *arena, const Skeleton *skeleton);
 

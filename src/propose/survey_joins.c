@@ -37,9 +37,10 @@ void survey_declared_joins(Survey *survey, SkeletonTable *table)
             !columns_are_readable(&key.target_columns))
             continue;
         SkeletonJoin join = {.left = key.columns, .right = key.target_columns};
-        /* SQLite lets a reference point at columns that are not unique. */
-        if (key_is_declared(&join.right))
-            join.cardinality = key_is_declared(&join.left) ? "one_to_one" : "many_to_one";
+        /* SQLite and warehouses let a reference point at columns that are not unique. */
+        if (key_is_enforced(&join.right) || (key.target->key_is_claimed && join.right.count == 1 &&
+                                             survey_is_unique(survey, join.right.items[0])))
+            join.cardinality = key_is_enforced(&join.left) ? "one_to_one" : "many_to_one";
         add_join(survey, join);
     }
 }
@@ -194,7 +195,7 @@ static bool test_join(SkeletonJoin *out, Survey *survey, Column *column, Column 
                                                                        : EVIDENCE_FIRST_ROWS};
     VEC_PUSH(survey->arena, &out->left, column);
     VEC_PUSH(survey->arena, &out->right, key);
-    bool is_single = key_is_declared(&out->left) || (is_whole && overlap.rows == overlap.values &&
+    bool is_single = key_is_enforced(&out->left) || (is_whole && overlap.rows == overlap.values &&
                                                      overlap.rows >= FEWEST_FOR_ONE_TO_ONE);
     out->cardinality = is_single ? "one_to_one" : "many_to_one";
     return is_mostly_matched(&overlap);

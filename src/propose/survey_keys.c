@@ -2,12 +2,14 @@
 
 #include "propose/naming.h"
 
-typedef enum { UNTESTED, REPEATS, UNIQUE_WITH_NULLS, UNIQUE } Uniqueness;
+typedef enum { UNTESTED, EMPTY, REPEATS, UNIQUE_WITH_NULLS, UNIQUE } Uniqueness;
 
 enum { FIRST_ROWS = 1000 };
 
-bool key_is_declared(const ColumnList *columns)
+bool key_is_enforced(const ColumnList *columns)
 {
+    if (columns->items[0]->relation->key_is_claimed)
+        return false;
     VEC_EACH (key, columns->items[0]->relation->unique_keys) {
         size_t covered = 0;
         VEC_EACH (column, key)
@@ -43,7 +45,9 @@ static Uniqueness count_values(Survey *survey, const Column *column, ProbeReach 
     const Value *counts = result.rows.items[0];
     size_t present = (size_t)value_to_double(&counts[1]);
     *rows = (size_t)value_to_double(&counts[0]);
-    if (present == 0 || (size_t)value_to_double(&counts[2]) < present)
+    if (present == 0)
+        return EMPTY;
+    if ((size_t)value_to_double(&counts[2]) < present)
         return REPEATS;
     return present == *rows ? UNIQUE : UNIQUE_WITH_NULLS;
 }
@@ -63,7 +67,7 @@ static Uniqueness uniqueness_of(Survey *survey, const Column *column)
 
 bool survey_is_unique(Survey *survey, const Column *column)
 {
-    return key_is_declared(&(ColumnList){.items = (Column **)&column, .count = 1}) ||
+    return key_is_enforced(&(ColumnList){.items = (Column **)&column, .count = 1}) ||
            uniqueness_of(survey, column) > REPEATS;
 }
 
@@ -71,6 +75,10 @@ bool survey_is_unique(Survey *survey, const Column *column)
 void survey_key(Survey *survey, SkeletonTable *table)
 {
     table->key = table->relation->primary_key;
+    if (table->key.count == 1 && table->relation->key_is_claimed &&
+        column_is_readable(table->key.items[0]) &&
+        uniqueness_of(survey, table->key.items[0]) == REPEATS)
+        table->key = (ColumnList){0};
     VEC_EACH (column, table->relation->columns) {
         if (table->key.count == 0 && survey_may_be_key(survey, column) &&
             naming_is_own(survey->scratch, column->name, table->noun, "id key sk uuid") &&

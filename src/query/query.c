@@ -4,12 +4,13 @@
 #include "query/present.h"
 #include "query/redact.h"
 #include "sql/build.h"
+#include "sql/habits.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 
 #include <string.h>
 
-enum { PEEK_BYTES = 8 << 20 };
+enum { PEEK_BYTES = 8 << 20, PROBE_SECONDS = 10, WAREHOUSE_PROBE_SECONDS = 60 };
 
 /* What a statement is run for, and how the audit trail keeps it. */
 typedef struct {
@@ -47,24 +48,32 @@ bool query_prepare(Statement *out, const Request *request, const char *sql, Erro
     return false;
 }
 
-static SqlWalk widen_sum(SqlExpr *expr, void *arena)
+SqlExpr *query_as_double(const Request *request, SqlExpr *number)
+{
+    Arena *arena = request->task.arena;
+    SqlExpr *cast = sql_new_expr(arena, EXPR_CAST, number->offset);
+    cast->target = ARENA_NEW(arena, SqlTypeName);
+    *cast->target = (SqlTypeName){.name.text = "double", .modifiers = " PRECISION"};
+    cast->type = DATA_TYPE(TYPE_FLOAT);
+    cast->nullable = number->nullable;
+    VEC_PUSH(arena, &cast->args, number);
+    return cast;
+}
+
+static SqlWalk widen_sum(SqlExpr *expr, void *request)
 {
     if (sql_is_call(expr, "sum") && expr->args.count == 1 &&
         expr->args.items[0]->type.single_precision) {
-        SqlExpr *cast = sql_new_expr(arena, EXPR_CAST, expr->offset);
-        cast->target = ARENA_NEW(arena, SqlTypeName);
-        *cast->target = (SqlTypeName){.name.text = "double", .modifiers = " PRECISION"};
-        cast->type = expr->type = DATA_TYPE(TYPE_FLOAT);
-        cast->nullable = expr->args.items[0]->nullable;
-        VEC_PUSH(arena, &cast->args, expr->args.items[0]);
-        expr->args.items[0] = cast;
+        expr->args.items[0] = query_as_double(request, expr->args.items[0]);
+        expr->type = DATA_TYPE(TYPE_FLOAT);
     }
     return WALK_CONTINUE;
 }
 
 void query_widen_sums(Statement *statement, const Request *request)
 {
-    sql_walk_query(statement->tree, &(SqlVisitor){widen_sum, NULL, request->task.arena});
+    if (sql_habits(request->artifact->dialect)->sums_reals_as_reals)
+        sql_walk_query(statement->tree, &(SqlVisitor){widen_sum, NULL, (Request *)request});
     statement->sql =
         sql_print(request->task.arena, request->artifact->dialect, statement->tree, request->now);
 }
@@ -160,6 +169,11 @@ bool query_fetch(ResultSet *out, const Request *request, const Statement *statem
         error_hint(error, "Narrow it. To allow more time, use --timeout.");
     }
     return false;
+}
+
+double query_patience(const Request *request)
+{
+    return request_is_on_warehouse(request) ? WAREHOUSE_PROBE_SECONDS : PROBE_SECONDS;
 }
 
 static bool peek(ResultSet *out, const Request *request, const Statement *statement,

@@ -21,11 +21,17 @@ bool query_prepare_own(Statement *out, const Request *request, const char *sql, 
  * six digits. For SQL that Querent answers for; a person's own runs as written. */
 void query_widen_sums(Statement *statement, const Request *request);
 
+/* A bound cast of `number` to an eight-byte float. */
+SqlExpr *query_as_double(const Request *request, SqlExpr *number);
+
 /* Runs a statement for a reader, within the policy's limits of rows, bytes and time. */
 bool query_fetch(ResultSet *out, const Request *request, const Statement *statement, Error *error);
 
 /* Like query_fetch, but gives every row to `sink`, and sets no limit on time but the task's. */
 bool query_stream(RowSink *sink, const Request *request, const Statement *statement, Error *error);
+
+/* The seconds that a probe or a look gets: more on a warehouse, where each is slow to start. */
+double query_patience(const Request *request);
 
 /* Runs a small query of Querent's own, such as a sample. Values come just as they are stored.
  * Its text may hold values that were read from the data, so the audit trail keeps none of them. */

@@ -24,6 +24,12 @@ typedef struct {
     Policy policy; /* the artifact's, with the caller's own limits */
     unsigned max_statements;
     Spending *spending;
-    const char *index_folder; /* of this database, role and scope */
-    Embedder *embedder;       /* NULL to search by words alone */
+    const char *index_folder;    /* of this database, role and scope */
+    Embedder *embedder;          /* NULL to search by words alone */
+    struct SampleShelf *samples; /* of this artifact */
 } Request;
+
+static inline bool request_is_on_warehouse(const Request *request)
+{
+    return db_target_is_warehouse(database_target(request->database));
+}

@@ -2,6 +2,7 @@
 
 #include "base/terms.h"
 #include "base/text.h"
+#include "retrieval/sample.h"
 #include "retrieval/search.h"
 #include "retrieval/table_text.h"
 #include "sql/printer.h"
@@ -9,6 +10,7 @@
 /* At a cautious three bytes to a token, these and SCHEMA_BYTES add up to about 4,000 tokens. */
 enum { DEFINITION_BYTES = 1800, EXAMPLE_BYTES = 900, VALUE_BYTES = 600, SEARCH_BYTES = 2400 };
 enum { MOST_SAMPLED = 16, MOST_MISFITS = 8, MOST_EXAMPLES = 3, LEAST_SHARE = 700 };
+enum { MOST_READ_IN_WAREHOUSE = 4 };
 static const double SAMPLING_SECONDS = 2;
 
 typedef struct {
@@ -73,6 +75,8 @@ static const char *write_tables(Builder *builder, RelationList *shown, const Rel
                                 size_t room)
 {
     const Artifact *artifact = builder->request->artifact;
+    if (request_is_on_warehouse(builder->request) && *builder->search.question)
+        sample_side_by_side(builder->request, ranked, MOST_READ_IN_WAREHOUSE);
     Request sampling = *builder->request;
     sampling.task = task_within(&sampling.task, SAMPLING_SECONDS);
     g_autoptr(GHashTable) texts = g_hash_table_new(NULL, NULL);
@@ -98,11 +102,13 @@ static const char *write_tables(Builder *builder, RelationList *shown, const Rel
     return schema->str;
 }
 
-/* A few small tables are all sampled and shown, so their order does not matter. */
+/* A few small tables are all sampled and shown, so their order does not matter; but on a
+ * warehouse only the likeliest are read. */
 static const char *write_schema(Builder *builder, RelationList *shown)
 {
     Search *search = &builder->search;
-    if (!search->is_large && search->relations.count <= MOST_SAMPLED) {
+    if (!search->is_large && search->relations.count <= MOST_SAMPLED &&
+        !request_is_on_warehouse(builder->request)) {
         const char *whole = write_tables(builder, shown, &search->relations, SCHEMA_BYTES);
         if (shown->count == search->relations.count)
             return whole;

@@ -35,7 +35,8 @@ typedef struct {
 static const ColumnValues *sample(Builder *builder, Arena *arena, Document *document,
                                   const Relation *relation)
 {
-    if (task_should_stop(&builder->sampling.task) || builder->summary.values >= MOST_VALUES)
+    if (!builder->sampling.max_statements || task_should_stop(&builder->sampling.task) ||
+        builder->summary.values >= MOST_VALUES)
         return NULL;
     builder->sampling.task.arena = arena;
     StringList found = {0};
@@ -106,7 +107,7 @@ static bool write_index(IndexSummary *out, const char *path, const Request *requ
     Builder builder = {*request, keywords_create(arena, file, error), add_passage, {0}};
     builder.sampling.task = task_within(&request->task, seconds);
     builder.sampling.spending = ARENA_NEW(arena, Spending);
-    builder.sampling.max_statements = (unsigned)relations->count;
+    builder.sampling.max_statements = seconds > 0 ? (unsigned)relations->count : 0;
     bool written = add_passage && builder.keywords &&
                    add_relations(&builder, request, relations, error) &&
                    cache_file_run(file, "COMMIT", error);
@@ -186,7 +187,8 @@ bool index_match(Matches *matches, PassageList *passages, const Request *request
     if (match_file(matches, passages, request, relations, question, error))
         return true; /* whoever held the lock has built it */
     IndexSummary summary;
-    if (!build_locked(&summary, request, relations, FIRST_USE_SECONDS, error))
+    double seconds = request_is_on_warehouse(request) ? 0 : FIRST_USE_SECONDS;
+    if (!build_locked(&summary, request, relations, seconds, error))
         return false;
     if (summary.sampled < relations->count && summary.values < MOST_VALUES)
         task_report(

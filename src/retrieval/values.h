@@ -13,11 +13,12 @@ typedef struct {
 } ColumnValues;
 
 /* One ColumnValues for each column of the relation. A sample that fails or is slow yields nothing,
- * and columns that look personal or secret (personal.h) yield nothing either. */
+ * and columns that look personal or secret (personal.h) yield nothing either. A warehouse is
+ * not read here: only its samples that are known already are used (sample.h). */
 const ColumnValues *values_sample(const Request *request, const Relation *relation,
                                   const char *question);
 
-/* The same with no question. Also gives the short values of the sample, up to a bound for each
- * column, and never people's names. */
+/* The same with no question, read afresh. Also gives the short values of the sample, up to a bound
+ * for each column, and never people's names. */
 const ColumnValues *values_for_index(StringList *all, const Request *request,
                                      const Relation *relation);

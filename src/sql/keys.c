@@ -117,6 +117,15 @@ SqlFixed *sql_fixed_new(Arena *arena, const SqlQuery *select)
     return fixed;
 }
 
+SqlFixed *sql_fixed_proven(Arena *arena, const SqlQuery *select)
+{
+    SqlFixed *fixed = sql_fixed_new(arena, select);
+    VEC_EACH (source, select->sources)
+        if (!source->query && source->relation && source->relation->key_is_claimed)
+            fixed->sources[source->index].keys = (SqlKeys){0};
+    return fixed;
+}
+
 static void forget(SqlFixed *fixed)
 {
     VEC_EACH (source, fixed->select->sources) {
@@ -241,6 +250,18 @@ static bool all_fixed(SqlFixed *fixed, const SqlExprList *exprs)
     return true;
 }
 
+/* The terms for each of which QUALIFY ROW_NUMBER() OVER (…) = 1 keeps one row; or NULL. */
+static const SqlExprList *one_row_for_each(const SqlExpr *qualify)
+{
+    int64_t place = 0;
+    if (!qualify || !(sql_is_op(qualify, OP_EQUAL) || sql_is_op(qualify, OP_LESS_EQUAL)) ||
+        !sql_integer_value(&place, qualify->args.items[1]) || place != 1)
+        return NULL;
+    const SqlExpr *number = sql_unalias(qualify->args.items[0]);
+    const SqlWindow *window = sql_is_call(number, "row_number") ? number->call->over : NULL;
+    return window && !window->base ? &window->partition_by : NULL;
+}
+
 /* Whether the result columns at `positions` tell the query's rows apart. */
 static bool is_key(SqlFixed *fixed, const IndexList *positions)
 {
@@ -249,6 +270,9 @@ static bool is_key(SqlFixed *fixed, const IndexList *positions)
     VEC_EACH (position, *positions)
         sql_fix_expr(fixed, select->fields.items[position]->expr);
     if (select->distinct_on.count && all_fixed(fixed, &select->distinct_on))
+        return true;
+    const SqlExprList *partition = one_row_for_each(select->qualify);
+    if (partition && !select->expands_rows && all_fixed(fixed, partition))
         return true;
     bool all_columns_fixed = select->distinct;
     VEC_EACH (field, select->fields)
@@ -282,7 +306,7 @@ static void minimize(SqlFixed *fixed, IndexList *key)
 static SqlKeys keys_of_select(Arena *arena, const SqlQuery *select)
 {
     SqlKeys keys = {0};
-    SqlFixed *fixed = sql_fixed_new(arena, select);
+    SqlFixed *fixed = sql_fixed_proven(arena, select);
     IndexList key = all_positions(arena, select);
     if (!is_key(fixed, &key))
         return keys;

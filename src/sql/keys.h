@@ -10,8 +10,11 @@
 /* The values that are fixed in the rows that a SELECT's FROM and WHERE produce. */
 typedef struct SqlFixed SqlFixed;
 
-/* Starts from the constants and the columns of enclosing queries. */
+/* Starts from the constants and the columns of enclosing queries. The first takes every key at its
+ * word, and so tells what a query means. The second leaves out those that nothing enforces, and so
+ * tells what must be true of its rows. */
 SqlFixed *sql_fixed_new(Arena *arena, const SqlQuery *select);
+SqlFixed *sql_fixed_proven(Arena *arena, const SqlQuery *select);
 
 void sql_fix_expr(SqlFixed *fixed, const SqlExpr *expr);
 void sql_fix_source(SqlFixed *fixed, const SqlSource *source);
@@ -22,7 +25,7 @@ bool sql_source_is_fixed(SqlFixed *fixed, const SqlSource *source);
 /* Whether every source is fixed, so that at most one row has these values. */
 bool sql_row_is_fixed(SqlFixed *fixed);
 
-/* Some of the keys of a query's result. */
+/* Some of the keys of a query's result. None rests on a key that is only claimed. */
 SqlKeys sql_find_keys(Arena *arena, const SqlQuery *query);
 
 /* The known keys of a table, view or subquery in FROM. */
