@@ -23,7 +23,7 @@ bool discovery_each_row(DbRun *run, void *connection, const char *sql,
                         void (*read)(void *reader, const Value *row), void *reader,
                         const Task *task, Error *error)
 {
-    Step step = {{step_begin, step_row}, read, reader};
+    Step step = {{step_begin, .row = step_row}, read, reader};
     return run(connection, sql, &step.sink, task, error);
 }
 

@@ -201,6 +201,7 @@ static void bind_parts(Binder *binder, SqlExpr *expr, const Scope *scope)
         bind_case(binder, expr, scope);
     } else if (sql_is_comparison(expr)) {
         bind_compared(binder, &expr->args, scope);
+        pin_date_strings(binder, expr);
     } else {
         bind_exprs(binder, &expr->args, scope);
     }
@@ -233,6 +234,8 @@ void bind_expr(Binder *binder, SqlExpr *expr, const Scope *scope)
     if (binder->view)
         read_as_string(binder, expr, scope);
     bind_parts(binder, expr, scope);
+    if (expr->kind == EXPR_MEMBER)
+        pin_member(binder, expr, scope);
     if (expr->kind == EXPR_MEMBER && !binder->failed && !follows(binder, NAMES_MEMBERS))
         check_member(binder, expr);
     if (!binder->failed) {

@@ -100,7 +100,8 @@ static void bind_subquery(Binder *binder, SqlSource *source, const Scope *left)
 
 static SqlField *add_call_field(Binder *binder, SqlSource *source, const char *name, SqlExpr *call)
 {
-    SqlField *field = bind_add_field(binder, &source->fields, source, name);
+    SqlField *field = bind_add_field(binder, &source->fields, source,
+                                     follows(binder, NAMES_ANONYMOUS) ? "" : name);
     field->expr = call;
     return field;
 }

@@ -79,6 +79,7 @@ static SqlFieldList bind_using(Binder *binder, SqlSource *join)
         infer_expr(binder, equality);
         VEC_PUSH(binder->arena, &join->conditions, equality);
         VEC_PUSH(binder->arena, &join->using_fields, merge(binder, join, left, right));
+        left->is_merged = right->is_merged = follows(binder, NAMES_ANONYMOUS);
         VEC_PUSH(binder->arena, &joined, left);
         VEC_PUSH(binder->arena, &joined, right);
     }

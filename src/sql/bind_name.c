@@ -212,8 +212,8 @@ static bool bind_members(Binder *binder, SqlExpr *expr, const Scope *scope)
         SqlExpr *record = sql_new_expr(binder->arena, EXPR_COLUMN, expr->offset);
         record->path = (SqlNames){path.items, count, count};
         bind_to_field(binder, record, field, scope);
- if (!is_column(field))
- note_rivals(binder, record, scope);
+        if (!is_column(field))
+            note_rivals(binder, record, scope);
         expr->kind = EXPR_MEMBER;
         expr->path = (SqlNames){path.items + count, path.count - count, path.count - count};
         VEC_PUSH(binder->arena, &expr->args, record);
@@ -249,6 +249,10 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *innermost)
             search.field = find_unqualified(binder, scope, name);
         if (!search.field && search.tables == 1)
             search.field = row_id_of(binder, search.table, name);
+        if (search.field && search.field->is_merged && path->count > 1)
+            bind_fail(binder, ERROR_UNKNOWN_NAME, column->offset,
+                      "Write it without its table's name, or join with ON.",
+                      "column \"%s\" is one of USING", name.text);
         if (search.field) {
             bind_to_field(binder, column, search.field, scope);
             if (!is_column(search.field) && follows(binder, NAMES_UNSETTLED))

@@ -2,9 +2,25 @@
  * rules are not settled, these rewrite the tree so that it has only the binder's reading. */
 #include "sql/binder_internal.h"
 
+#include "base/calendar.h"
+
 static bool is_unsettled(const Binder *binder)
 {
     return follows(binder, NAMES_UNSETTLED) && !binder->failed;
+}
+
+static gunichar folded(const char *at)
+{
+    return g_unichar_tolower(g_unichar_toupper(g_utf8_get_char(at)));
+}
+
+void pin_note_doubt(const Binder *binder, const char *a, const char *b)
+{
+    const char *name = a;
+    for (; *a && *b && folded(a) == folded(b); b = g_utf8_next_char(b))
+        a = g_utf8_next_char(a);
+    if (!*a && !*b)
+        *binder->doubtful_name = name;
 }
 
 static void qualify(Binder *binder, SqlNames *path, const char *qualifier)
@@ -39,8 +55,54 @@ void pin_table(Binder *binder, SqlSource *table)
 void pin_outer_column(Binder *binder, SqlExpr *column)
 {
     const SqlSource *source = column->field->source;
-    if (is_unsettled(binder) && column->path.count == 1 && source && sql_source_name(source))
+    if (is_unsettled(binder) && column->path.count == 1 && source && sql_source_name(source) &&
+        !column->field->is_merged)
         qualify(binder, &column->path, sql_source_name(source));
+}
+
+static void check_not_a_table(Binder *binder, SqlName name, const Scope *scope)
+{
+    for (; scope; scope = scope->outer)
+        VEC_EACH (source, scope->query->sources)
+            if (bind_spend(binder, 1) && same_name(binder, sql_source_name(source), name.text))
+                bind_fail(binder, ERROR_UNKNOWN_NAME, name.offset, "Give the table another alias.",
+                          "\"%s\" may be a table or a value with members", name.text);
+}
+
+/* An engine may drop the parentheses of (a).b, and then take a for a table. */
+void pin_member(Binder *binder, const SqlExpr *member, const Scope *scope)
+{
+    const SqlExpr *record = member->args.items[0];
+    if (!is_unsettled(binder) || record->whole_row)
+        return;
+    if (record->kind == EXPR_COLUMN || record->kind == EXPR_MEMBER)
+        check_not_a_table(binder, record->path.items[record->path.count - 1], scope);
+    for (size_t i = 0; i + 1 < member->path.count; i++)
+        check_not_a_table(binder, member->path.items[i], scope);
+}
+
+void pin_date_strings(Binder *binder, const SqlExpr *comparison)
+{
+    bool has_moment = false;
+    VEC_EACH (operand, comparison->args)
+        has_moment |= type_is_dated(operand->type.kind);
+    if (!has_moment || !(binder->dialect->writing & LACKS_DATE_STRINGS) ||
+        sql_is_op(comparison, OP_LIKE))
+        return;
+    VEC_EACH (operand, comparison->args) {
+        if (operand->kind != EXPR_STRING || !calendar_starts_with_date(operand->text))
+            continue;
+        char *text = arena_strdup(binder->arena, operand->text);
+        bool has_time = text[CALENDAR_DATE_LENGTH] != '\0';
+        if (text[CALENDAR_DATE_LENGTH] == 'T')
+            text[CALENDAR_DATE_LENGTH] = ' ';
+        *operand = (SqlExpr){EXPR_CAST, operand->offset,
+                             .target = ARENA_NEW(binder->arena, SqlTypeName), .spelled_out = true};
+        *operand->target =
+            (SqlTypeName){.name.text = has_time ? "timestamp" : "date", .modifiers = ""};
+        VEC_PUSH(binder->arena, &operand->args, sql_literal(binder->arena, EXPR_STRING, text));
+        infer_expr(binder, operand);
+    }
 }
 
 /* Of two columns called a, an engine may rename the second a_1, and then one called a_1 is not

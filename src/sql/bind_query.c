@@ -162,6 +162,8 @@ static void merge_fields(Binder *binder, SqlQuery *query, const SqlFieldList *pa
 static const char *values_column(const Binder *binder, size_t index)
 {
     const char *stem = binder->dialect->values_stem;
+    if (follows(binder, NAMES_ANONYMOUS))
+        return "";
     return stem ? arena_printf(binder->arena, "%s%zu", stem, index)
                 : bind_folded(binder, arena_printf(binder->arena, "column%zu", index + 1));
 }

@@ -74,7 +74,8 @@ static bool may_read_itself(const Binder *binder, const SqlCte *cte)
 
 void bind_with(Binder *binder, WithFrame *frame, SqlQuery *query, const Scope *outer)
 {
-    bool all_visible = query->recursive || follows(binder, NAMES_LATE_CTES);
+    bool all_visible =
+        (query->recursive && !follows(binder, NAMES_UNSETTLED)) || follows(binder, NAMES_LATE_CTES);
     *frame = (WithFrame){.outer = binder->with, .query = query, .scope = outer};
     binder->with = frame;
     for (size_t i = 0; i < query->ctes.count; i++) {
@@ -82,7 +83,8 @@ void bind_with(Binder *binder, WithFrame *frame, SqlQuery *query, const Scope *o
         if (find_in_frame(binder, frame, i, cte->name.text))
             bind_fail(binder, ERROR_SYNTAX, cte->name.offset, "Give each its own name.",
                       "two WITH queries are called \"%s\"", cte->name.text);
-        frame->visible = all_visible ? query->ctes.count : i + may_read_itself(binder, cte);
+        frame->visible = all_visible ? query->ctes.count
+                                     : i + (query->recursive || may_read_itself(binder, cte));
         bind_cte(binder, frame, cte);
     }
     frame->visible = query->ctes.count;

@@ -92,7 +92,17 @@ static Binder new_binder(SqlBinding *binding, const char *source, Error *error)
                     .arena = binding->arena,
                     .dialect = binding->dialect,
                     .source = source,
+                    .doubtful_name = ARENA_NEW(binding->arena, const char *),
                     .error = error};
+}
+
+static void bind_whole(Binder *binder, SqlQuery *query)
+{
+    bind_query(binder, query, NULL);
+    if (*binder->doubtful_name)
+        bind_fail(binder, ERROR_UNKNOWN_NAME, query->offset,
+                  "Write each name in one way, as it is declared.",
+                  "the name \"%s\" is written in two cases", *binder->doubtful_name);
 }
 
 /* A view has a binder of its own: it sees no CTE or outer column, and its faults are not errors. */
@@ -104,7 +114,7 @@ static SqlQuery *bind_definition(const Binder *outer, const Relation *view)
     binder.depth = outer->depth;
     SqlQuery *query = sql_parse(binder.arena, binder.dialect, view->definition, &ignored);
     if (query)
-        bind_query(&binder, query, NULL);
+        bind_whole(&binder, query);
     if (!query || binder.failed || query->fields.count != view->columns.count)
         return NULL;
     query->keys = sql_find_keys(binder.arena, query);
@@ -135,6 +145,6 @@ SqlQuery *sql_bind_view(SqlBinding *binding, const Relation *view)
 bool sql_bind(SqlBinding *binding, SqlQuery *query, const char *source, Error *error)
 {
     Binder binder = new_binder(binding, source, error);
-    bind_query(&binder, query, NULL);
+    bind_whole(&binder, query);
     return !binder.failed;
 }

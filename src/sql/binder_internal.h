@@ -50,6 +50,7 @@ typedef struct {
     WithFrame *with;
     unsigned depth;
     size_t work, fields_made;
+    const char **doubtful_name; /* see pin_note_doubt */
     bool failed;
     Error *error;
 } Binder;
@@ -59,9 +60,16 @@ static inline bool follows(const Binder *binder, unsigned rule)
     return binder->dialect->names & rule;
 }
 
+/* Notes two names that do not match here, but that the engine's own table of letters might match.
+ */
+void pin_note_doubt(const Binder *binder, const char *a, const char *b);
+
 static inline bool same_name(const Binder *binder, const char *a, const char *b)
 {
-    return sql_names_match(binder->dialect, a, b);
+    bool matches = sql_names_match(binder->dialect, a, b);
+    if (!matches && a && b && follows(binder, NAMES_WIDE_CASE))
+        pin_note_doubt(binder, a, b);
+    return matches;
 }
 
 /* The same for the names and aliases of tables, and for schemas. */
@@ -139,6 +147,8 @@ void bind_refuse_star(Binder *binder, const SqlExpr *star, const Scope *scope);
 /* These do nothing unless the dialect's names are unsettled. */
 void pin_table(Binder *binder, SqlSource *table);
 void pin_outer_column(Binder *binder, SqlExpr *column);
+void pin_member(Binder *binder, const SqlExpr *member, const Scope *scope);
+void pin_date_strings(Binder *binder, const SqlExpr *comparison);
 void pin_distinct_names(Binder *binder, const SqlSource *source);
 /* The items of a select whose FROM is bound, with each star that needs it spelt out. */
 void pin_stars(Binder *binder, SqlQuery *select, const Scope *scope);

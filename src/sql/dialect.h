@@ -191,7 +191,8 @@ enum {
     LACKS_FILTER = 1 << 6,
     LACKS_FULL_JOIN = 1 << 7,
     LACKS_GROUP_ALIASES = 1 << 8,
-    LACKS_BARE_OFFSET = 1 << 9, /* it needs LIMIT NULL */
+    LACKS_BARE_OFFSET = 1 << 9,   /* it needs LIMIT NULL */
+    LACKS_DATE_STRINGS = 1 << 10, /* a string does not pass for a date */
 };
 
 /* Rules of name resolution. */
@@ -217,6 +218,9 @@ enum {
     NAMES_VIEW_SCHEMA =
         1 << 16, /* in a view, a bare name is first looked for in the view's schema */
     NAMES_DATABASE_SCHEMA = 1 << 17, /* the first part of a.b may be either */
+    NAMES_WIDE_CASE = 1 << 18,       /* the engine ignores the case of letters beyond ASCII too */
+    NAMES_ANONYMOUS =
+        1 << 19, /* the columns of VALUES and UNNEST have none, nor a USING column a table's */
 };
 
 typedef enum { NULLS_SORT_LOW, NULLS_SORT_HIGH, NULLS_SORT_LAST } SqlNullsPlace;

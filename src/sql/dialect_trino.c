@@ -24,13 +24,13 @@ const SqlDialect SQL_TRINO = {
     .advice = "Trino has DATE_TRUNC, DATE_ADD('day', n, date), DATE_DIFF and EXTRACT for dates, "
               "COALESCE, LOWER with LIKE, CAST and LIMIT.",
     .syntax = STANDARD_SYNTAX | SYNTAX_ARRAYS | SYNTAX_FETCH | SYNTAX_TRY_CAST,
-    .writing = WRITES_OFFSET_FIRST | LACKS_GROUP_ALIASES,
-    .names = NAMES_UNSETTLED | NAMES_IGNORE_CASE | NAMES_FROM_TEXT | NAMES_ORDER_ALIASES |
-             NAMES_USING_FIRST | NAMES_MEMBERS,
+    .writing = WRITES_OFFSET_FIRST | LACKS_GROUP_ALIASES | LACKS_DATE_STRINGS,
+    .names = NAMES_UNSETTLED | NAMES_WIDE_CASE | NAMES_ANONYMOUS | NAMES_IGNORE_CASE |
+             NAMES_FROM_TEXT | NAMES_ORDER_ALIASES | NAMES_USING_FIRST | NAMES_MEMBERS,
     .exact_decimals = true,
     .division = DIVISION_WHOLE,
     .nulls = NULLS_SORT_LAST,
-    .values_stem = "_col",
+
     .reserved = "alter and as between by case cast constraint create cross cube current_catalog "
                 "current_date current_path current_role current_schema current_time "
                 "current_timestamp current_user deallocate delete describe distinct drop else end "

@@ -147,9 +147,10 @@ struct SqlField {
     const char *name;
     DataType type;
     bool nullable;
-    bool hidden;          /* left out of `*` */
-    SqlSource *source;    /* NULL for a query's result */
-    size_t index;         /* in the source's or the query's fields */
+    bool hidden;       /* left out of `*` */
+    bool is_merged;    /* by USING, in a dialect where its table's name then no longer reaches it */
+    SqlSource *source; /* NULL for a query's result */
+    size_t index;      /* in the source's or the query's fields */
     const Column *column; /* when the source is a table or view */
     SqlExpr *expr;        /* what computes it, when one expression does */
     SqlItem *item;        /* the select item that it comes from, unless that is a star */
