@@ -24,105 +24,105 @@ def test_trap(request, name, case):
 JOINED = "FROM orders o JOIN order_items i ON i.order_id = o.id"
 
 
-@pytest.mark.parametrize(
-    ("check", "sql"),
-    [
-        ("contradictory_filter", "SELECT id FROM orders WHERE channel = 'web' AND channel = 'app'"),
-        (
-            "contradictory_filter",
-            "SELECT id FROM orders WHERE total_amount > 90 AND total_amount <= 90",
-        ),
-        (
-            "contradictory_filter",
-            "SELECT id FROM refunds WHERE refunded_on BETWEEN '2026-06-01' AND '2026-01-01'",
-        ),
-        ("outer_column", "SELECT name FROM products WHERE price IN (SELECT price FROM refunds)"),
-        (
-            "outer_column",
-            "SELECT name FROM customers c WHERE EXISTS (SELECT 1 FROM orders o WHERE c.id = c.id)",
-        ),
-        (
-            "not_in_null",
-            "SELECT COUNT(*) + 1 FROM employees WHERE id NOT IN (SELECT employee_id FROM orders)",
-        ),
-        ("grouped_by_key", "SELECT name, COUNT(*) FROM customers GROUP BY id, name"),
-        ("not_in_null", "SELECT id FROM orders WHERE id NOT IN (1, NULL)"),
-        (
-            "not_in_null",
-            "SELECT c.id FROM customers c WHERE 1 NOT IN (SELECT o.employee_id FROM orders o WHERE o.customer_id = c.id)",
-        ),
-        ("null_comparison", "SELECT CASE note WHEN NULL THEN 1 END FROM orders"),
-        ("fan_out", f"SELECT o.id, SUM(o.total_amount) OVER (PARTITION BY o.channel) {JOINED}"),
-        (
-            "fan_out",
-            f"WITH a (v) AS (SELECT o.total_amount {JOINED}), b AS (SELECT * FROM a) SELECT SUM(v * 2) FROM b",
-        ),
-        (
-            "fan_out",
-            f"WITH orders_ AS (SELECT * {JOINED} JOIN customers c ON c.id = o.customer_id) SELECT SUM(total_amount) FROM orders_",
-        ),
-        (
-            "fan_out",
-            f"SELECT c.name, (SELECT SUM(o.total_amount) {JOINED} WHERE o.customer_id = c.id) FROM customers c",
-        ),
-        (
-            "fan_out",
-            "SELECT SUM(t.n) FROM (SELECT customer_id, COUNT(*) AS n FROM customer_tags GROUP BY 1) t JOIN orders o USING (customer_id)",
-        ),
-        (
-            "fan_out",
-            "SELECT SUM(LENGTH(t.tag)) FROM customer_tags t JOIN orders o ON o.customer_id = t.customer_id",
-        ),
-        ("unknown_value", "SELECT id FROM customers WHERE LOWER(country) = 'Germany'"),
-        (
-            "unknown_value",
-            "SELECT id FROM (SELECT id, tier AS level FROM customers) c WHERE 'gold ' <> level",
-        ),
-        (
-            "integer_division",
-            "SELECT channel FROM orders GROUP BY 1 HAVING COUNT(note) / COUNT(*) > 0.01",
-        ),
-        (
-            "integer_division",
-            "SELECT COUNT(*) / SUM(COUNT(*)) OVER () FROM (SELECT 1 AS a UNION ALL SELECT 2) t GROUP BY a HAVING 1 / 2 = 0",
-        ),
-        ("date_boundary", "SELECT id FROM orders WHERE ordered_at <= CURRENT_DATE"),
-        ("join_key", "SELECT name FROM employees WHERE id IN (SELECT customer_id FROM orders)"),
-        ("fan_out", f"SELECT SUM(DISTINCT o.shipping_fee) {JOINED}"),
-        (
-            "fan_out",
-            "SELECT SUM(o.total_amount - COALESCE(p.amount, 0)) FROM orders o LEFT JOIN payments p ON p.order_id = o.id",
-        ),
-        ("text_number", "SELECT RANK() OVER (ORDER BY stock_level) FROM products"),
-    ],
-)
+OTHER_FORMS = [
+    ("contradictory_filter", "SELECT id FROM orders WHERE channel = 'web' AND channel = 'app'"),
+    (
+        "contradictory_filter",
+        "SELECT id FROM orders WHERE total_amount > 90 AND total_amount <= 90",
+    ),
+    (
+        "contradictory_filter",
+        "SELECT id FROM refunds WHERE refunded_on BETWEEN '2026-06-01' AND '2026-01-01'",
+    ),
+    ("outer_column", "SELECT name FROM products WHERE price IN (SELECT price FROM refunds)"),
+    (
+        "outer_column",
+        "SELECT name FROM customers c WHERE EXISTS (SELECT 1 FROM orders o WHERE c.id = c.id)",
+    ),
+    (
+        "not_in_null",
+        "SELECT COUNT(*) + 1 FROM employees WHERE id NOT IN (SELECT employee_id FROM orders)",
+    ),
+    ("grouped_by_key", "SELECT name, COUNT(*) FROM customers GROUP BY id, name"),
+    ("not_in_null", "SELECT id FROM orders WHERE id NOT IN (1, NULL)"),
+    (
+        "not_in_null",
+        "SELECT c.id FROM customers c WHERE 1 NOT IN (SELECT o.employee_id FROM orders o WHERE o.customer_id = c.id)",
+    ),
+    ("null_comparison", "SELECT CASE note WHEN NULL THEN 1 END FROM orders"),
+    ("fan_out", f"SELECT o.id, SUM(o.total_amount) OVER (PARTITION BY o.channel) {JOINED}"),
+    (
+        "fan_out",
+        f"WITH a (v) AS (SELECT o.total_amount {JOINED}), b AS (SELECT * FROM a) SELECT SUM(v * 2) FROM b",
+    ),
+    (
+        "fan_out",
+        f"WITH orders_ AS (SELECT * {JOINED} JOIN customers c ON c.id = o.customer_id) SELECT SUM(total_amount) FROM orders_",
+    ),
+    (
+        "fan_out",
+        f"SELECT c.name, (SELECT SUM(o.total_amount) {JOINED} WHERE o.customer_id = c.id) FROM customers c",
+    ),
+    (
+        "fan_out",
+        "SELECT SUM(t.n) FROM (SELECT customer_id, COUNT(*) AS n FROM customer_tags GROUP BY 1) t JOIN orders o USING (customer_id)",
+    ),
+    (
+        "fan_out",
+        "SELECT SUM(LENGTH(t.tag)) FROM customer_tags t JOIN orders o ON o.customer_id = t.customer_id",
+    ),
+    ("unknown_value", "SELECT id FROM customers WHERE LOWER(country) = 'Germany'"),
+    (
+        "unknown_value",
+        "SELECT id FROM (SELECT id, tier AS level FROM customers) c WHERE 'gold ' <> level",
+    ),
+    (
+        "integer_division",
+        "SELECT channel FROM orders GROUP BY 1 HAVING COUNT(note) / COUNT(*) > 0.01",
+    ),
+    (
+        "integer_division",
+        "SELECT COUNT(*) / SUM(COUNT(*)) OVER () FROM (SELECT 1 AS a UNION ALL SELECT 2) t GROUP BY a HAVING 1 / 2 = 0",
+    ),
+    ("date_boundary", "SELECT id FROM orders WHERE ordered_at <= CURRENT_DATE"),
+    ("join_key", "SELECT name FROM employees WHERE id IN (SELECT customer_id FROM orders)"),
+    ("fan_out", f"SELECT SUM(DISTINCT o.shipping_fee) {JOINED}"),
+    (
+        "fan_out",
+        "SELECT SUM(o.total_amount - COALESCE(p.amount, 0)) FROM orders o LEFT JOIN payments p ON p.order_id = o.id",
+    ),
+    ("text_number", "SELECT RANK() OVER (ORDER BY stock_level) FROM products"),
+]
+
+
+@pytest.mark.parametrize(("check", "sql"), OTHER_FORMS)
 def test_other_forms_of_each_fault(engine, check, sql):
     if engine.name == "postgres" and "orders_" in sql:
         sql = sql.replace("SELECT * ", "SELECT o.total_amount, c.* ")
     assert set(faults(engine.shop, sql, *SHOP_POLICY)) == {(check, "error")}
 
 
-@pytest.mark.parametrize(
-    "sql",
-    [
-        "SELECT id / 100 * 100, (id + 2) / 3, FLOOR(id / 7), id * 2 / 2 FROM orders",
-        "SELECT id / 100, COUNT(*) FROM orders GROUP BY 1",
-        "SELECT SUM(i.unit_price - p.unit_cost) FROM order_items i JOIN products p ON p.id = i.product_id",
-        "SELECT id / 60, id % 60 FROM orders",
-        "SELECT CASE WHEN COUNT(o.id) = 0 THEN 0 ELSE COUNT(*) END FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
-        "SELECT c.id, COUNT(c.id) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
-        "SELECT SUM(o.total_amount) FROM orders o JOIN customer_tags t ON t.customer_id = o.customer_id AND t.tag = 'wholesale' AND o.id < 0",
-        f"SELECT SUM(CASE WHEN o.status = 'completed' THEN i.quantity END) {JOINED}",
-        "SELECT id FROM customers WHERE tier IN ('gold', 'Gold') OR country = 'Italy'",
-        "SELECT COUNT(*) FROM orders WHERE ordered_at BETWEEN '2026-03-01' AND '2026-04-01'",
-        "SELECT o.channel, COUNT(*) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id WHERE c.tier = 'gold' GROUP BY 1",
-        "SELECT c.tier, COUNT(*) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.id IS NULL GROUP BY 1",
-        "SELECT COUNT(*) FROM payments p JOIN refunds r ON r.order_id = p.order_id",
-        "SELECT e.name, p.name FROM employees e CROSS JOIN products p",
-        "SELECT id FROM orders WHERE id > 3 AND id >= 3 AND id <= 4 AND (channel = 'web' OR channel = 'app')",
-        "SELECT name FROM products ORDER BY unit_cost NULLS FIRST LIMIT 1",
-    ],
-)
+MEANT = [
+    "SELECT id / 100 * 100, (id + 2) / 3, FLOOR(id / 7), id * 2 / 2 FROM orders",
+    "SELECT id / 100, COUNT(*) FROM orders GROUP BY 1",
+    "SELECT SUM(i.unit_price - p.unit_cost) FROM order_items i JOIN products p ON p.id = i.product_id",
+    "SELECT id / 60, id % 60 FROM orders",
+    "SELECT CASE WHEN COUNT(o.id) = 0 THEN 0 ELSE COUNT(*) END FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
+    "SELECT c.id, COUNT(c.id) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
+    "SELECT SUM(o.total_amount) FROM orders o JOIN customer_tags t ON t.customer_id = o.customer_id AND t.tag = 'wholesale' AND o.id < 0",
+    f"SELECT SUM(CASE WHEN o.status = 'completed' THEN i.quantity END) {JOINED}",
+    "SELECT id FROM customers WHERE tier IN ('gold', 'Gold') OR country = 'Italy'",
+    "SELECT COUNT(*) FROM orders WHERE ordered_at BETWEEN '2026-03-01' AND '2026-04-01'",
+    "SELECT o.channel, COUNT(*) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id WHERE c.tier = 'gold' GROUP BY 1",
+    "SELECT c.tier, COUNT(*) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.id IS NULL GROUP BY 1",
+    "SELECT COUNT(*) FROM payments p JOIN refunds r ON r.order_id = p.order_id",
+    "SELECT e.name, p.name FROM employees e CROSS JOIN products p",
+    "SELECT id FROM orders WHERE id > 3 AND id >= 3 AND id <= 4 AND (channel = 'web' OR channel = 'app')",
+    "SELECT name FROM products ORDER BY unit_cost NULLS FIRST LIMIT 1",
+]
+
+
+@pytest.mark.parametrize("sql", MEANT)
 def test_what_is_meant_is_no_fault(engine, sql):
     assert faults(engine.shop, sql, *SHOP_POLICY) == []
 

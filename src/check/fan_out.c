@@ -119,24 +119,7 @@ static StringList fixed_columns(const Checker *checker, SqlFixed *fixed, const S
 static bool is_unique_in_data(Checker *checker, SqlFixed *fixed, const SqlSource *source)
 {
     StringList names = fixed_columns(checker, fixed, source);
-    if (names.count == 0)
-        return false;
-    const char *table = part_table(checker, source->relation);
-    const char *key = text_join(checker->arena, &names, ", ");
-    const char *present = text_join(checker->arena, &names, " IS NOT NULL AND ");
-    const ResultSet *head =
-        probe_rows(checker, 1,
-                   "SELECT MAX(n), SUM(n) FROM (SELECT COUNT(*) AS n FROM (SELECT %s FROM %s WHERE "
-                   "%s IS NOT NULL LIMIT %d) AS head GROUP BY %s) AS counts",
-                   key, table, present, HEAD_ROWS, key);
-    if (!head || value_to_double(&head->rows.items[0][0]) > 1)
-        return false;
-    if (!(value_to_double(&head->rows.items[0][1]) >= HEAD_ROWS))
-        return true;
-    const ResultSet *repeated = probe_rows(
-        checker, 1, "SELECT 1 FROM %s WHERE %s IS NOT NULL GROUP BY %s HAVING COUNT(*) > 1 LIMIT 1",
-        table, present, key);
-    return repeated && repeated->rows.count == 0;
+    return names.count && probe_is_unique(checker, source->relation, &names);
 }
 
 /* A source that may repeat the origin's rows, or NULL if none can. */

@@ -1,7 +1,9 @@
 /* A join on columns that the foreign keys say identify different things, or on nothing at all. */
 #include "check/checker.h"
 
-enum { LONGEST_CHAIN = 8, MOST_SOURCES = 64 };
+#include "semantic/joins.h"
+
+enum { LONGEST_CHAIN = 8, MOST_SOURCES = 64, MOST_JOINED = 200 };
 
 static const Column *referenced_by(const Column *column)
 {
@@ -60,6 +62,50 @@ static bool is_in_semantic_model(const Checker *checker, const Column *a, const 
     return false;
 }
 
+/* The column, and all that the model's joins set equal to it, directly or not. */
+static ColumnList joined_in_model(const Checker *checker, const Column *column)
+{
+    ColumnList found = {0};
+    VEC_PUSH(checker->arena, &found, (Column *)column);
+    for (size_t at = 0; at < MIN(found.count, MOST_JOINED); at++)
+        VEC_EACH (join, checker->request->artifact->semantics.declared_joins)
+            for (size_t i = 0; i < join->from_columns.count; i++) {
+                Column *from = join->from_columns.items[i];
+                Column *to = join->to_columns.items[i];
+                Column *other = from == found.items[at] ? to : to == found.items[at] ? from : NULL;
+                if (other && !columns_include(&found, other))
+                    VEC_PUSH(checker->arena, &found, other);
+            }
+    return found;
+}
+
+static const Join *model_join(const Checker *checker, const Relation *a, const Relation *b)
+{
+    VEC_EACH (join, checker->request->artifact->semantics.declared_joins)
+        if (join->from_columns.count && columns_are_readable(&join->from_columns) &&
+            columns_are_readable(&join->to_columns) &&
+            ((join->from == a && join->to == b) || (join->from == b && join->to == a)))
+            return join;
+    return NULL;
+}
+
+/* For tables that have no foreign keys. A model need not list every join, so this is no proof. */
+static void check_against_model(Checker *checker, const Column *a, const Column *b)
+{
+    const Join *join =
+        a->relation != b->relation ? model_join(checker, a->relation, b->relation) : NULL;
+    if (!join)
+        return;
+    ColumnList with_a = joined_in_model(checker, a);
+    if (with_a.count > 1 && with_a.count <= MOST_JOINED && !columns_include(&with_a, b) &&
+        joined_in_model(checker, b).count > 1)
+        report(checker, SEVERITY_WARNING,
+               say(checker, "Join on %s = %s.", column_label(checker, join->from_columns.items[0]),
+                   column_label(checker, join->to_columns.items[0])),
+               "%s is matched with %s, but the semantic model joins them to different things",
+               column_label(checker, a), column_label(checker, b));
+}
+
 static const Column *compared_column(const SqlExpr *expr)
 {
     if (!expr->query)
@@ -76,11 +122,15 @@ void check_join_key(Checker *checker, const Site *site)
         return;
     const Column *a = sql_origin(expr->args.items[0], NULL);
     const Column *b = compared_column(expr);
-    if (!a || !b || !identity_of(a) || !identity_of(b) || are_linked(a, b, 0) ||
-        are_linked(b, a, 0) || is_in_semantic_model(checker, a, b))
-        return;
     /* Two columns of one telling name are a link that nobody declared. */
-    if (text_equal_folded(a->name, b->name) && !text_equal_folded(a->name, "id"))
+    if (!a || !b || (text_equal_folded(a->name, b->name) && !text_equal_folded(a->name, "id")))
+        return;
+    if (a->relation->foreign_keys.count + b->relation->foreign_keys.count == 0) {
+        check_against_model(checker, a, b);
+        return;
+    }
+    if (!identity_of(a) || !identity_of(b) || are_linked(a, b, 0) || are_linked(b, a, 0) ||
+        is_in_semantic_model(checker, a, b))
         return;
     const char *declared = declared_join(checker, a->relation, b->relation);
     if (declared || (referenced_by(a) && referenced_by(b)))
@@ -89,8 +139,7 @@ void check_join_key(Checker *checker, const Site *site)
                         : "Join through the tables that their foreign keys lead to.",
                "%s is matched with %s, but they identify different things",
                column_label(checker, a), column_label(checker, b));
-    else if (referenced_by(a) || referenced_by(b) ||
-             (a->relation->foreign_keys.count + b->relation->foreign_keys.count > 0))
+    else
         report(checker, SEVERITY_WARNING, "Join along the foreign keys.",
                "no foreign key links %s with %s", column_label(checker, a),
                column_label(checker, b));

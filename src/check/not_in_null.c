@@ -1,8 +1,6 @@
 /* x NOT IN (…) is never true once the list holds a NULL. */
 #include "check/probe.h"
 
-#include "check/correlation.h"
-
 #include <math.h>
 
 static bool is_negated(const Site *site)
@@ -25,9 +23,17 @@ static const SqlQuery *excluded_set(const Site *site)
                                                                                      : NULL;
 }
 
+/* The general way comes last, since in MariaDB a WITH clause cannot see those around it. */
 static bool holds_null(Checker *checker, const SqlQuery *set)
 {
-    if (correlation_is_unravelled(checker, set) && !set->limit)
+    bool is_cut = set->limit || set->skip || set->distinct_on.count;
+    if (!is_cut && set->kind == QUERY_COMPOUND && set->set_operator == SET_UNION) {
+        VEC_EACH (term, set->terms)
+            if (term->fields.items[0]->nullable && holds_null(checker, term))
+                return true;
+        return false;
+    }
+    if (!is_cut && set->kind == QUERY_SELECT)
         return probe(checker, set,
                      "SELECT 1 FROM (SELECT %s AS v %s) AS members WHERE v IS NULL LIMIT 1",
                      part(checker, set, set->fields.items[0]->expr), part_body(checker, set));

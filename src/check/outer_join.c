@@ -65,9 +65,10 @@ static void check_filter(Checker *checker, const Site *site)
                shown(checker, site->expr), source_label(column->field->source));
 }
 
-/* A column of the optional side that is NULL exactly when the join found no match. */
-static const SqlExpr *match_witness(const Checker *checker, const SqlQuery *select,
-                                    const SqlSource *optional)
+/* A column of the optional side that is NULL exactly when the join found no match. `partner`
+ * receives what it is matched with. */
+static const SqlExpr *match_witness(const SqlExpr **partner, const Checker *checker,
+                                    const SqlQuery *select, const SqlSource *optional)
 {
     SqlExprList filters = conditions_of(checker, select, false);
     VEC_EACH (filter, filters) {
@@ -81,19 +82,37 @@ static const SqlExpr *match_witness(const Checker *checker, const SqlQuery *sele
             sql_is_op(condition, OP_EQUAL) ? optional_column_in(condition) : NULL;
         if (column && column->field->source != optional)
             column = condition->args.items[1];
-        if (column && column->field && column->field->source == optional)
+        if (column && column->field && column->field->source == optional) {
+            *partner = condition->args.items[condition->args.items[0] == column];
             return column;
+        }
     }
     return NULL;
 }
 
-/* Without keys, the optional side might be a lookup, and COUNT(*) then rightly counts the kept
- * rows. */
-static bool points_at_the_kept_side(const Checker *checker, const SqlQuery *select,
-                                    const SqlSource *optional)
+static bool is_unique_in_data(Checker *checker, const Column *column)
+{
+    return probe_is_unique(checker, column->relation, TEXTS(part_column(checker, column)));
+}
+
+/* In tables that have no keys, as on many warehouses, the data shows which is the one and which
+ * the many. */
+static bool is_one_to_many_in_data(Checker *checker, const SqlExpr *one, const SqlExpr *many)
+{
+    const Column *key = one->field ? one->field->column : NULL;
+    return key && many->field->column && !key->relation->unique_keys.count &&
+           is_unique_in_data(checker, key) && !is_unique_in_data(checker, many->field->column);
+}
+
+/* Otherwise the optional side might be a lookup, and COUNT(*) then rightly counts the kept rows. */
+static bool points_at_the_kept_side(Checker *checker, const SqlQuery *select,
+                                    const SqlExpr *witness, const SqlExpr *partner)
 {
     SqlFixed *fixed = sql_fixed_new(checker->arena, select);
-    sql_fix_source(fixed, optional);
+    sql_fix_source(fixed, witness->field->source);
+    if (partner->field && sources_include(&select->sources, partner->field->source) &&
+        is_one_to_many_in_data(checker, partner, witness))
+        sql_fix_source(fixed, partner->field->source);
     VEC_EACH (source, select->sources)
         if (!source->optional && !sql_source_is_fixed(fixed, source))
             return false;
@@ -108,13 +127,14 @@ static void check_count(Checker *checker, const Site *site)
         (sql_is_op(site->parent->expr, OP_SUBTRACT) || site->parent->expr->kind == EXPR_CASE))
         return;
     VEC_EACH (source, select->sources) {
-        const SqlExpr *witness = source->optional && is_detail_of_groups(checker, select, source) &&
-                                         points_at_the_kept_side(checker, select, source)
-                                     ? match_witness(checker, select, source)
+        const SqlExpr *partner = NULL;
+        const SqlExpr *witness = source->optional && is_detail_of_groups(checker, select, source)
+                                     ? match_witness(&partner, checker, select, source)
                                      : NULL;
-        if (witness && probe(checker, select, "SELECT 1 %s LIMIT 1",
-                             part_rows(checker, select, NULL,
-                                       say(checker, "%s IS NULL", part(checker, select, witness)))))
+        if (witness && points_at_the_kept_side(checker, select, witness, partner) &&
+            probe(checker, select, "SELECT 1 %s LIMIT 1",
+                  part_rows(checker, select, NULL,
+                            say(checker, "%s IS NULL", part(checker, select, witness)))))
             report(checker, wants_only_the_largest(select) ? SEVERITY_NOTE : SEVERITY_ERROR,
                    say(checker, "Write COUNT(%s).", shown(checker, witness)),
                    "%s counts 1, not 0, for each row that has no match in %s",

@@ -7,7 +7,7 @@
 
 #include <stdarg.h>
 
-enum { MOST_PROBES = 40 };
+enum { MOST_PROBES = 40, HEAD_ROWS = 100 * 1000 };
 
 const char *part(const Checker *checker, const SqlQuery *select, const SqlExpr *expr)
 {
@@ -237,6 +237,26 @@ const ResultSet *probe_values(Checker *checker, const Column *column, size_t row
         checker, max_values,
         "SELECT DISTINCT v FROM (SELECT %s AS v FROM %s WHERE %s IS NOT NULL LIMIT %zu) AS head",
         name, part_table(checker, column->relation), name, rows);
+}
+
+bool probe_is_unique(Checker *checker, const Relation *relation, const StringList *names)
+{
+    const char *table = part_table(checker, relation);
+    const char *key = text_join(checker->arena, names, ", ");
+    const char *present = text_join(checker->arena, names, " IS NOT NULL AND ");
+    const ResultSet *head =
+        probe_rows(checker, 1,
+                   "SELECT MAX(n), SUM(n) FROM (SELECT COUNT(*) AS n FROM (SELECT %s FROM %s WHERE "
+                   "%s IS NOT NULL LIMIT %d) AS head GROUP BY %s) AS counts",
+                   key, table, present, HEAD_ROWS, key);
+    if (!head || value_to_double(&head->rows.items[0][0]) > 1)
+        return false;
+    if (!(value_to_double(&head->rows.items[0][1]) >= HEAD_ROWS))
+        return true;
+    const ResultSet *repeated = probe_rows(
+        checker, 1, "SELECT 1 FROM %s WHERE %s IS NOT NULL GROUP BY %s HAVING COUNT(*) > 1 LIMIT 1",
+        table, present, key);
+    return repeated && repeated->rows.count == 0;
 }
 
 const char *shown_value(const Checker *checker, const SqlExpr *column, const char *value)

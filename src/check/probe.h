@@ -52,6 +52,9 @@ const char *part_table(const Checker *checker, const Relation *relation);
 const ResultSet *probe_values(Checker *checker, const Column *column, size_t rows,
                               size_t max_values);
 
+/* Whether the table was shown to have no two rows that agree on these quoted columns. */
+bool probe_is_unique(Checker *checker, const Relation *relation, const StringList *names);
+
 /* A stored value in quotes, for a message; or "a value" if the column or the value looks personal.
  */
 const char *shown_value(const Checker *checker, const SqlExpr *column, const char *value);

@@ -102,7 +102,7 @@ static SinkVerdict count_row(RowSink *sink, const Value *values, Error *error)
 static bool run_and_record(RowSink *sink, const Request *request, const char *sql, Purpose purpose,
                            Error *error)
 {
-    Counter counter = {{pass_columns, count_row}, .reader = sink};
+    Counter counter = {{pass_columns, count_row, sink->most_rows}, .reader = sink};
     int64_t start = g_get_monotonic_time();
     bool ran = database_run(request->database, sql, &counter.sink, &request->task, error);
     int64_t microseconds = g_get_monotonic_time() - start;
