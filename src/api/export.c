@@ -123,7 +123,7 @@ bool export_rows(Answer *answer, const Request *request, const char *path, const
                  Error *error)
 {
     Arena *arena = request->task.arena;
-    Export export = {.sink = {write_header, write_row},
+    Export export = {.sink = {write_header, .row = write_row},
                      .answer = answer,
                      .path = path,
                      .writer = {.out = arena_string(arena)}};

@@ -54,6 +54,12 @@ static void resolve_function(Binder *binder, const SqlExpr *expr)
         refuse_function(binder, expr);
         return;
     }
+    /* With no schema to reach the built-in by, the engine might call the user's. In a view, MySQL
+     * quotes only those. */
+    if (binder->dialect->lexis & LEXIS_BACKTICKS &&
+        (is_overloaded(binder, name) || (binder->view && path->items[0].quoted)))
+        bind_fail(binder, ERROR_FUNCTION, expr->offset, "Admit it with --allow-function.",
+                  "function \"%s\" is also the name of a stored function", name);
     bool is_grammar =
         function->flags & (FUNCTION_GRAMMAR | FUNCTION_BARE) && !path->items[0].quoted;
     /* In quotes, the name could reach a user's function. */

@@ -232,6 +232,7 @@ typedef enum { DIVISION_WHOLE, DIVISION_DECIMAL, DIVISION_FLOAT } SqlDivision;
 typedef struct {
     const char *written; /* separated by spaces */
     const char *meant;
+    const char *size; /* if it is given none; may be NULL */
 } SqlTypeAlias;
 
 typedef struct {

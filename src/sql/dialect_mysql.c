@@ -27,9 +27,9 @@ static const SqlOperator OPERATORS[] = {
 };
 
 static const SqlTypeAlias TYPE_ALIASES[] = {
-    {"text varchar character", "char"}, {"int integer bigint smallint", "signed"},
-    {"numeric dec", "decimal"},         {"real", "double"},
-    {"timestamp", "datetime"},          {0},
+    {"text varchar character", "char", NULL}, {"int integer bigint smallint", "signed", NULL},
+    {"numeric dec", "decimal", "(65, 20)"},   {"real", "double", NULL},
+    {"timestamp", "datetime", NULL},          {0},
 };
 
 const SqlDialect SQL_MYSQL = {

@@ -11,10 +11,10 @@ static const SqlOperator OPERATORS[] = {
 };
 
 static const SqlTypeAlias TYPE_ALIASES[] = {
-    {"text string", "varchar"},
-    {"numeric", "decimal"},
-    {"float", "double"},
-    {"datetime", "timestamp"},
+    {"text string", "varchar", NULL},
+    {"numeric", "decimal", "(38, 12)"},
+    {"float", "double", NULL},
+    {"datetime", "timestamp", NULL},
     {0},
 };
 

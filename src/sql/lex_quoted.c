@@ -182,6 +182,8 @@ bool lex_quoted(Lexer *lexer, SqlToken *token)
         return lex_delimited(lexer, token, at, ESCAPES_NONE);
     if ((*at == 'x' || *at == 'X') && at[1] == '\'')
         return lex_bytes(lexer, token, "0123456789abcdefABCDEF");
+    if (lexis & LEXIS_INTRODUCERS && (*at | ' ') == 'b' && at[1] == '\'')
+        return lex_bytes(lexer, token, "01");
     if (lexis & LEXIS_DOLLAR_STRINGS && at[0] == '$' && at[1] == '$')
         return lex_dollar_string(lexer, token);
     return syntax & SYNTAX_RICH_STRINGS && lex_rich_string(lexer, token);

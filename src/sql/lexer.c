@@ -136,9 +136,8 @@ static bool lex_number(Lexer *lexer, SqlToken *token)
         return false;
     const char *end = skip_number(at);
     if (continues_word(*end) && !invisible_length(end))
-        return lex_invalid(token,
-                           "a number runs into a word; a name that starts with a digit needs "
-                           "double quotes");
+        return lex_invalid(
+            token, "a number runs into a word; a name that starts with a digit needs quotes");
     token->kind = TOKEN_NUMBER;
     token->text = take(lexer, end);
     return true;

@@ -225,13 +225,15 @@ SqlExpr *parse_call(Parser *parser, SqlNames name)
         call->order_by = parse_order_by(parser);
         expect(parser, call->order_by.count ? ")" : "ORDER BY");
     }
-    if (takes(parser, "FILTER ( WHERE")) {
+    if (takes(parser, "FILTER ( WHERE") ||
+        (allows(parser, SYNTAX_FROM_FIRST) && takes(parser, "FILTER ("))) {
         call->filter = parse_expr(parser);
         expect(parser, ")");
     }
     if (call->filter && writes(parser, LACKS_FILTER))
         turn_filter_into_case(parser, expr);
-    parse_null_treatment(parser, call);
+    if (parser->end - parser->at > 2 && sql_token_is(parser->at + 2, "OVER"))
+        parse_null_treatment(parser, call);
     if (takes(parser, "OVER"))
         call->over = parse_over(parser);
     return expr;

@@ -50,8 +50,12 @@ static SqlExpr *parse_cast(Parser *parser, const char *separator)
     cast->text = sql_token_is(advance(parser), "TRY_CAST") ? "TRY_CAST" : NULL;
     expect(parser, "(");
     add_arg(parser, cast);
-    expect(parser, separator);
-    cast->target = parse_cast_type(parser);
+    if (writes(parser, WRITES_CONVERT) && takes(parser, "USING")) {
+        cast->target = parse_character_set(parser);
+    } else {
+        expect(parser, separator);
+        cast->target = parse_cast_type(parser);
+    }
     expect(parser, ")");
     return cast;
 }

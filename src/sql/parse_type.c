@@ -86,6 +86,17 @@ static void parse_interval_fields(Parser *parser, GString *modifiers)
     parse_size(parser, modifiers);
 }
 
+SqlTypeName *parse_character_set(Parser *parser)
+{
+    SqlTypeName *type = ARENA_NEW(parser->arena, SqlTypeName);
+    if (parser->at->kind != TOKEN_WORD)
+        parser_expected(parser, "a character set");
+    *type = (SqlTypeName){
+        .name.text = "char",
+        .modifiers = arena_printf(parser->arena, " CHARACTER SET %s", advance(parser)->key)};
+    return type;
+}
+
 static void parse_standard_modifiers(Parser *parser, const char *name, GString *modifiers)
 {
     /* MariaDB's CAST does without the second word of these. */
@@ -101,11 +112,8 @@ static void parse_standard_modifiers(Parser *parser, const char *name, GString *
     if (text_equal_folded(name, "interval"))
         parse_interval_fields(parser, modifiers);
     parse_size(parser, modifiers);
-    if (is_terse && TAKES_ONE_OF(parser, "CHARSET", "CHARACTER SET")) {
-        if (parser->at->kind != TOKEN_WORD)
-            parser_expected(parser, "a character set");
-        g_string_append_printf(modifiers, " CHARACTER SET %s", advance(parser)->key);
-    }
+    if (is_terse && TAKES_ONE_OF(parser, "CHARSET", "CHARACTER SET"))
+        g_string_append(modifiers, parse_character_set(parser)->modifiers);
     if (text_in_words(name, "time timestamp"))
         append_word(modifiers, TAKES_ONE_OF(parser, "WITH TIME ZONE", "WITHOUT TIME ZONE"));
 }
@@ -151,8 +159,10 @@ SqlTypeName *parse_cast_type(Parser *parser)
     SqlTypeName *type = parse_type(parser);
     for (const SqlTypeAlias *alias = parser->dialect->type_aliases; alias && alias->written;
          alias++)
-        if (text_in_words(type->name.text, alias->written))
+        if (text_in_words(type->name.text, alias->written)) {
             type->name.text = alias->meant;
+            type->modifiers = text_or(type->modifiers, text_or(alias->size, ""));
+        }
     return type;
 }
 

@@ -122,6 +122,8 @@ SqlWindow *parse_window(Parser *parser);
 SqlTypeName *parse_type(Parser *parser);
 /* The same, but a name that the dialect's CAST lacks becomes the one that it has. */
 SqlTypeName *parse_cast_type(Parser *parser);
+/* Text in the character set that is named next. */
+SqlTypeName *parse_character_set(Parser *parser);
 /* DAY, MONTHS, HOUR_MINUTE and the like. */
 bool is_time_unit(const SqlToken *token);
 /* DATE '2026-01-01' and the like; NULL, with nothing consumed, if something else comes next. */
