@@ -25,7 +25,8 @@ AWKWARD_DEFAULTS = """SET GLOBAL sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,HIGH_NOT_
     GLOBAL sql_select_limit = 3, GLOBAL time_zone = '+09:00', GLOBAL group_concat_max_len = 16,
     GLOBAL autocommit = 0, GLOBAL lc_time_names = 'de_DE'"""
 PLAIN_SESSION = """SET sql_mode = '', sql_select_limit = 1000000000, time_zone = '+00:00',
-    group_concat_max_len = 1000000, div_precision_increment = 16, lc_time_names = 'en_US'"""
+    group_concat_max_len = 1000000, div_precision_increment = 16, lc_time_names = 'en_US',
+    autocommit = 1"""
 QUOTED_OR_COMMENT = re.compile(r"""('(?:[^']|'')*'|"[^"]*"|--[^\n]*)""")
 
 

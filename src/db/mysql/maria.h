@@ -56,8 +56,9 @@ typedef struct {
 /* Sets the link's options from its URL. */
 bool maria_configure(MariaRoute *out, MariaConnection *connection, Error *error);
 
-/* Every query runs between these two. The second undoes whatever the query did to the session. */
-bool maria_begin_session(MariaConnection *connection, Error *error);
+/* Every query runs between these two. `most_rows` is as in RowSink. The second undoes whatever the
+ * query did to the session. */
+bool maria_begin_session(MariaConnection *connection, size_t most_rows, Error *error);
 void maria_end_session(MariaConnection *connection);
 
 /* Fails if the server has warned that it made up or cut a value in the last query. */
@@ -83,8 +84,8 @@ typedef struct {
 /* For a statement that has been executed. */
 MariaRow maria_bind_row(Arena *arena, MYSQL_STMT *statement, GTimeZone *zone);
 
-/* The values of the row that was just fetched, which last until the next is. */
-const Value *maria_read_row(MariaRow *row);
+/* Sets `values` from the row that was just fetched. They last until the next is. */
+bool maria_read_row(MariaRow *row, Error *error);
 
 bool maria_run(void *connection, const char *sql, RowSink *sink, const Task *task, Error *error);
 bool maria_discover(Catalog *catalog, void *connection, const Task *task, Error *error);

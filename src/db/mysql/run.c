@@ -1,7 +1,8 @@
 /* A query is prepared before it runs. So the server parses it as one statement and says whether it
  * returns rows, which one with INTO does not; and a FLOAT arrives with more than six digits.
  *
- *   SET, which makes every transaction read-only | prepare | execute and fetch | reset */
+ *   SET, which makes every transaction read-only | prepare | execute and fetch | warnings | reset
+ */
 #include "db/mysql/maria.h"
 
 #include "base/text.h"
@@ -13,12 +14,16 @@ typedef struct {
     MariaConnection *connection;
     MYSQL_STMT *statement;
     const Task *task;
+    bool is_whole; /* the last row has come */
 } Fetch;
 
+/* The library leaves an error that comes among the rows on the link, not on the statement. */
 static bool fail_statement(const Fetch *fetch, Error *error)
 {
-    return maria_fail(fetch->connection, mysql_stmt_errno(fetch->statement),
-                      mysql_stmt_error(fetch->statement), error);
+    MYSQL *link = fetch->connection->link;
+    unsigned number = mysql_stmt_errno(fetch->statement);
+    return maria_fail(fetch->connection, number ? number : mysql_errno(link),
+                      number ? mysql_stmt_error(fetch->statement) : mysql_error(link), error);
 }
 
 /* Other statements return rows too, and SET STATEMENT … FOR would lift the session's settings. */
@@ -52,17 +57,18 @@ static bool execute(const Fetch *fetch, const char *sql, Error *error)
 }
 
 /* Whether a row has arrived. If not, the statement has ended or failed. */
-static bool fetch_row(const Fetch *fetch)
+static bool fetch_row(Fetch *fetch)
 {
     int outcome = 0;
     MARIA_AWAIT(fetch->connection, &outcome, mysql_stmt_fetch, fetch->statement);
     bool has_row = outcome == 0 || outcome == MYSQL_DATA_TRUNCATED;
     fetch->connection->is_running &= has_row;
+    fetch->is_whole = outcome == MYSQL_NO_DATA;
     return has_row;
 }
 
 /* Leaves the connection ready for another command, or else spoilt. */
-static void discard_rows(const Fetch *fetch)
+static void discard_rows(Fetch *fetch)
 {
     MariaConnection *connection = fetch->connection;
     if (connection->is_running)
@@ -77,26 +83,19 @@ static void discard_rows(const Fetch *fetch)
     }
 }
 
-static bool deliver_rows(const Fetch *fetch, RowSink *sink, Error *error)
+static bool deliver_rows(Fetch *fetch, RowSink *sink, Error *error)
 {
     g_autoptr(Arena) arena = arena_new();
-    MariaConnection *connection = fetch->connection;
-    MariaRow row = maria_bind_row(arena, fetch->statement, connection->zone);
+    MariaRow row = maria_bind_row(arena, fetch->statement, fetch->connection->zone);
     SinkVerdict verdict = sink->begin(sink, &row.columns, error) ? SINK_MORE : SINK_FAILED;
-    bool has_ended = false;
-    while (verdict == SINK_MORE && !(has_ended = !fetch_row(fetch)))
-        verdict = task_check(fetch->task, "the query", error)
-                      ? sink->row(sink, maria_read_row(&row), error)
+    while (verdict == SINK_MORE && fetch_row(fetch))
+        verdict = task_check(fetch->task, "the query", error) && maria_read_row(&row, error)
+                      ? sink->row(sink, row.values, error)
                       : SINK_FAILED;
-    if (has_ended)
-        return mysql_stmt_errno(fetch->statement) ? fail_statement(fetch, error)
-                                                  : !mysql_warning_count(connection->link) ||
-                                                        maria_check_warnings(connection, error);
+    if (verdict == SINK_MORE)
+        return fetch->is_whole || fail_statement(fetch, error);
     discard_rows(fetch);
-    maria_allow_wind_down(connection);
-    /* A query that was stopped does not say whether it has left warnings. */
-    return verdict == SINK_ENOUGH &&
-           (connection->spoilt || maria_check_warnings(connection, error));
+    return verdict == SINK_ENOUGH;
 }
 
 bool maria_run(void *opaque, const char *sql, RowSink *sink, const Task *task, Error *error)
@@ -105,13 +104,15 @@ bool maria_run(void *opaque, const char *sql, RowSink *sink, const Task *task, E
         return refuse_statement(error);
     MariaConnection *connection = opaque;
     connection->task = *task;
-    Fetch fetch = {connection, mysql_stmt_init(connection->link), task};
-    bool ran = maria_begin_session(connection, error) && execute(&fetch, sql, error) &&
-               deliver_rows(&fetch, sink, error);
+    Fetch fetch = {connection, mysql_stmt_init(connection->link), task, false};
+    bool ran = maria_begin_session(connection, sink->most_rows, error) &&
+               execute(&fetch, sql, error) && deliver_rows(&fetch, sink, error);
     /* A query that is stopped may end as if it had finished. */
     ran = task_check(task, "the query", error) && ran;
-    my_bool failed = 0;
     maria_allow_wind_down(connection);
+    /* The library does not pass on the count of a prepared statement's warnings. */
+    ran = ran && (connection->spoilt || maria_check_warnings(connection, error));
+    my_bool failed = 0;
     MARIA_AWAIT(connection, &failed, mysql_stmt_close, fetch.statement);
     maria_end_session(connection);
     return ran;

@@ -10,7 +10,7 @@
  * defaults of the rest would cut or round a result. */
 static const char SETTINGS[] =
     "sql_mode = 'NO_UNSIGNED_SUBTRACTION', autocommit = 1, sql_auto_is_null = 0, sql_notes = 0, "
-    "sql_quote_show_create = 1, sql_select_limit = 18446744073709551615, "
+    "sql_quote_show_create = 1, "
     "div_precision_increment = 16, group_concat_max_len = 268435456, default_week_format = 0, "
     "lc_time_names = 'en_US', lc_messages = 'en_US', lock_wait_timeout = 5, "
     "innodb_lock_wait_timeout = 5";
@@ -71,12 +71,16 @@ static bool begin_snapshot(MariaConnection *connection, Error *error)
     return connection->in_transaction;
 }
 
-bool maria_begin_session(MariaConnection *connection, Error *error)
+bool maria_begin_session(MariaConnection *connection, size_t most_rows, Error *error)
 {
     g_autoptr(Arena) arena = arena_new();
+    /* sql_select_limit bounds only the outermost query, and only if that has no LIMIT. */
     const char *settings = arena_printf(
-        arena, "SET NAMES utf8mb4 COLLATE %s, time_zone = '%s', %s, %s", connection->collation,
-        zone_setting(arena, connection), SETTINGS, flavour_settings(arena, connection));
+        arena,
+        "SET NAMES utf8mb4 COLLATE %s, time_zone = '%s', sql_select_limit = %" G_GUINT64_FORMAT
+        ", %s, %s",
+        connection->collation, zone_setting(arena, connection), most_rows ? most_rows : G_MAXUINT64,
+        SETTINGS, flavour_settings(arena, connection));
     return maria_command(NULL, NULL, connection, settings, error) &&
            (!connection->holds_snapshot || connection->in_transaction ||
             begin_snapshot(connection, error));
@@ -97,6 +101,7 @@ static const char *advice_on_warning(unsigned number, const char *message)
 {
     switch (number) {
     case ER_TRUNCATED_WRONG_VALUE:
+    case ER_TRUNCATED_WRONG_VALUE_FOR_FIELD:
         /* A zero date stands for none, and the planner tries a LIKE pattern as a date. */
         if (strstr(message, "'0000-00-00") ||
             (strstr(message, "%'") && strstr(message, " at row ")))
@@ -115,7 +120,7 @@ bool maria_check_warnings(MariaConnection *connection, Error *error)
     enum { LEVEL, NUMBER, MESSAGE, FIELDS };
     g_autoptr(Arena) arena = arena_new();
     MYSQL_RES *warnings = NULL;
-    if (!maria_command(&warnings, arena, connection, "SHOW WARNINGS", error))
+    if (!maria_command(&warnings, arena, connection, "SHOW WARNINGS LIMIT 65535", error))
         return false;
     for (MYSQL_ROW row;
          mysql_num_fields(warnings) == FIELDS && (row = mysql_fetch_row(warnings));) {

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { BINARY_CHARSET = 63, FIRST_BUFFER_SIZE = 255 };
+enum { BINARY_CHARSET = 63, FIRST_BUFFER_SIZE = 255, MYSQL_VECTOR = 242 };
 
 struct MariaCell {
     const MYSQL_FIELD *field;
@@ -20,6 +20,7 @@ struct MariaCell {
     GString *bytes; /* what is not a number arrives here */
     unsigned long length;
     my_bool is_null;
+    bool is_ambiguous;
     char digits[VALUE_NUMBER_SIZE];
     GString *converted;
 };
@@ -96,7 +97,11 @@ MariaRow maria_bind_row(Arena *arena, MYSQL_STMT *statement, GTimeZone *zone)
                     .cells = ARENA_ARRAY(arena, MariaCell, count),
                     .values = ARENA_ARRAY(arena, Value, count)};
     for (size_t i = 0; i < count; i++) {
-        const MYSQL_FIELD *field = row.cells[i].field = &mariadb_stmt_fetch_fields(statement)[i];
+        MYSQL_FIELD *field = &mariadb_stmt_fetch_fields(statement)[i];
+        /* The library has no reader for this type of MySQL's, which travels as a BLOB does. */
+        if ((int)field->type == MYSQL_VECTOR)
+            field->type = MYSQL_TYPE_BLOB;
+        row.cells[i].field = field;
         const char *name = arena_adopt(arena, g_utf8_make_valid(field->name, -1));
         VEC_PUSH(arena, &row.columns, (ResultColumn){name, DATA_TYPE(kind_of(field))});
         bind_cell(arena, &row.binds[i], &row.cells[i], row.columns.items[i].type.kind);
@@ -126,15 +131,19 @@ static Value single_value(MariaCell *cell)
     return value_of_float(number, cell->digits);
 }
 
-/* A stored BIT comes as its bytes, but one that is computed, such as MAX(flag), as digits. */
+/* A stored BIT comes as its bytes. One that is computed, such as MAX(flags), may come as digits
+ * instead, and the server does not say which. Sets is_ambiguous if it could be either. */
 static Value bit_value(Value bytes, MariaCell *cell)
 {
-    if (cell->field->flags & BINARY_FLAG)
-        return (Value){bytes.text, bytes.length, VALUE_INTEGER};
     uint64_t number = 0;
     for (uint32_t i = 0; i < bytes.length; i++)
         number = number << CHAR_BIT | (unsigned char)bytes.text[i];
-    return unsigned_value(number, cell);
+    if (cell->field->org_name_length || strspn(bytes.text, G_CSET_DIGITS) < bytes.length)
+        return unsigned_value(number, cell);
+    unsigned long width = cell->field->length;
+    cell->is_ambiguous =
+        bytes.length == (width + CHAR_BIT - 1) / CHAR_BIT && g_bit_storage(number) <= width;
+    return (Value){bytes.text, bytes.length, VALUE_INTEGER};
 }
 
 /* ZEROFILL pads a decimal. */
@@ -246,9 +255,15 @@ static Value read_cell(const MariaRow *row, unsigned column)
     }
 }
 
-const Value *maria_read_row(MariaRow *row)
+bool maria_read_row(MariaRow *row, Error *error)
 {
-    for (unsigned i = 0; i < row->columns.count; i++)
+    for (unsigned i = 0; i < row->columns.count; i++) {
         row->values[i] = read_cell(row, i);
-    return row->values;
+        if (row->cells[i].is_ambiguous) {
+            error_set(error, ERROR_DATABASE, "cannot tell the value of the BIT in column \"%s\"",
+                      row->columns.items[i].name);
+            return error_hint(error, "Add + 0 to it, to make it a number.");
+        }
+    }
+    return true;
 }
