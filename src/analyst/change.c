@@ -5,26 +5,46 @@
 #include "base/text.h"
 #include "insight/reference.h"
 #include "semantic/names.h"
+#include "sql/phrases.h"
 #include "sql/printer.h"
 
 enum { MOST_DIMENSIONS = 10, MOST_NARRATED = 2 };
 enum { DIMENSION, VALUE, BEFORE, AFTER, CHANGE };
 static const char VALUES_NAMED[] = "6";
 
-/* For a sum, and for a ratio. A ratio's part is what it has above the whole's earlier rate, as a
- * share of the whole; so one that merely grew at that rate has none, and the parts still add up. */
-static const struct {
-    const char *columns, *change, *before, *after;
-} METHODS[] = {
-    {"before, after", "after - before", "SUM(before)", "SUM(after)"},
-    {"before, after, base_before, base_after",
-     "(after - base_after * (SUM(before) OVER whole * 1.0 / NULLIF(SUM(base_before) OVER whole, "
-     "0))) / NULLIF(SUM(base_after) OVER whole, 0) - "
-     "(before - base_before * (SUM(before) OVER whole * 1.0 / NULLIF(SUM(base_before) OVER whole, "
-     "0))) / NULLIF(SUM(base_before) OVER whole, 0)",
-     "SUM(before) * 1.0 / NULLIF(SUM(base_before), 0)",
-     "SUM(after) * 1.0 / NULLIF(SUM(base_after), 0)"},
-};
+/* How to work out a part's change, and a row's values. */
+typedef struct {
+    const char *change, *before, *after;
+} Method;
+
+static const char *const COLUMNS[] = {"earlier, later", "earlier, later, base_earlier, base_later"};
+
+#define IN_WHOLE(column) "SUM(" column ") OVER (PARTITION BY split_by)"
+
+static const char *quotient(const CompileSetting *setting, const char *dividend,
+                            const char *divisor)
+{
+    return arena_printf(
+        setting->arena, "%s / NULLIF(%s, 0)",
+        text_fill(setting->arena, setting->dialect->phrases->as_fraction, TEXTS(dividend)),
+        divisor);
+}
+
+/* A ratio's part is what it has above the whole's earlier rate, as a share of the whole; so one
+ * that merely grew at that rate has none, and the parts still add up. */
+static Method method_for(const CompileSetting *setting, bool is_ratio)
+{
+    if (!is_ratio)
+        return (Method){"later - earlier", "SUM(earlier)", "SUM(later)"};
+    const char *change =
+        text_fill(setting->arena,
+                  "(later - base_later * ($1)) / NULLIF($3, 0) - (earlier - base_earlier * ($1)) / "
+                  "NULLIF($2, 0)",
+                  TEXTS(quotient(setting, IN_WHOLE("earlier"), IN_WHOLE("base_earlier")),
+                        IN_WHOLE("base_earlier"), IN_WHOLE("base_later")));
+    return (Method){change, quotient(setting, "SUM(earlier)", "SUM(base_earlier)"),
+                    quotient(setting, "SUM(later)", "SUM(base_later)")};
+}
 
 /* An unfinished period is compared by its finished days, with as many of the one before. */
 static bool choose_periods(Change *change, Period asked, const Calendar *calendar, Error *error)
@@ -109,14 +129,39 @@ static bool split_by(Splitter *splitter, Dimension *dimension, Error *error)
     size_t number = splitter->ctes.count;
     VEC_PUSH(arena, &splitter->ctes,
              arena_printf(arena, "querent_split_%zu (%s%s) AS (%s)", number,
-                          dimension ? "value, " : "", splitter->columns, compiled.sql));
+                          dimension ? "part, " : "", splitter->columns, compiled.sql));
     VEC_PUSH(arena, &splitter->parts,
-             arena_printf(arena, "SELECT %s AS dimension, %s AS value, %s FROM querent_split_%zu",
+             arena_printf(arena, "SELECT %s AS split_by, %s AS part, %s FROM querent_split_%zu",
                           sql_quote_string(arena, splitter->setting->dialect,
                                            dimension ? dimension_text(arena, dimension) : "(all)"),
-                          dimension ? "CAST(value AS TEXT)" : "'(all)'", splitter->columns,
-                          number));
+                          dimension ? text_fill(arena, splitter->setting->dialect->phrases->as_text,
+                                                TEXTS("part"))
+                                    : "'(all)'",
+                          splitter->columns, number));
     return true;
+}
+
+static const char *whole_query(const Splitter *splitter, bool is_ratio)
+{
+    Arena *arena = splitter->setting->arena;
+    Method method = method_for(splitter->setting, is_ratio);
+    const char *const items[][2] = {
+        [DIMENSION] = {"split_by", "dimension"},
+        [VALUE] = {"CASE WHEN COUNT(*) > 1 THEN '(others)' ELSE COALESCE(MIN(part), '(none)') END",
+                   "value"},
+        [BEFORE] = {method.before, "before"},
+        [AFTER] = {method.after, "after"},
+        [CHANGE] = {"SUM(moved)", "change"},
+    };
+    StringList named = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(items); i++)
+        VEC_PUSH(arena, &named,
+                 arena_printf(arena, "%s AS %s", items[i][0],
+                              sql_quote_name(arena, splitter->setting->dialect, items[i][1])));
+    return text_fill(arena, embedded_text("analyst/change.sql"),
+                     TEXTS(text_join(arena, &splitter->ctes, ", "),
+                           text_join(arena, &splitter->parts, " UNION ALL "), method.change,
+                           text_join(arena, &named, ", "), VALUES_NAMED));
 }
 
 static bool check_metric(const MetricRequest *wanted, Error *error)
@@ -145,11 +190,8 @@ bool change_prepare(Change *out, const Request *request, const MetricRequest *wa
     const Formula *parts[2] = {wanted->metrics.items[0]->formula, NULL};
     bool is_ratio = formula_split(parts, arena, setting.dialect, parts[0]);
     out->adds_up = is_ratio || parts[0]->is_additive;
-    Splitter splitter = {&setting,
-                         {.filters = wanted->filters, .is_unordered = true},
-                         METHODS[is_ratio].columns,
-                         {0},
-                         {0}};
+    Splitter splitter = {
+        &setting, {.filters = wanted->filters, .is_unordered = true}, COLUMNS[is_ratio], {0}, {0}};
     for (size_t i = 0; i <= is_ratio; i++) {
         add_fixed_metric(&splitter.request, &setting, parts[i], i ? "base_before" : "before",
                          out->before);
@@ -170,12 +212,7 @@ bool change_prepare(Change *out, const Request *request, const MetricRequest *wa
         else
             return false;
     }
-    const char *sql =
-        text_fill(arena, embedded_text("analyst/change.sql"),
-                  TEXTS(text_join(arena, &splitter.ctes, ", "),
-                        text_join(arena, &splitter.parts, " UNION ALL "), METHODS[is_ratio].change,
-                        METHODS[is_ratio].before, METHODS[is_ratio].after, VALUES_NAMED));
-    return metrics_admit(&out->statement, request, sql, error);
+    return metrics_admit(&out->statement, request, whole_query(&splitter, is_ratio), error);
 }
 
 static int direction_of(const Value *row)

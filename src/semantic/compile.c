@@ -57,10 +57,10 @@ static const char *scan_cte(Compiler *compiler, Scan *scan)
                  group_by(compiler, &source));
 }
 
-/* An engine with fixed types takes two bare NULLs in a row for text. */
+/* An engine may take two bare NULLs in a row for text. */
 static const char *absent(const Compiler *compiler, const Part *part, size_t scan_count)
 {
-    if (scan_count < 3 || !compiler->setting->dialect->exact_decimals)
+    if (scan_count < 3 || !compiler->phrases->types_each_union)
         return WRITE(compiler, "NULL AS %s", part->name);
     return WRITE(compiler, "(SELECT %s FROM %s WHERE FALSE) AS %s", part->name, part->scan->name,
                  part->name);

@@ -12,6 +12,7 @@ typedef struct {
     Dimension dimension;
     const char *name; /* quoted if need be */
     bool is_shown;    /* or else it only tells apart things of the same name */
+    bool is_exact;    /* it tells apart texts that the engine takes for the same */
 } Key;
 
 /* A measure, however many of the request's metrics use it. */
@@ -89,9 +90,12 @@ StringList scan_conditions(Compiler *compiler, Scan *scan, const Measure *measur
 StringList scan_aggregates(StringList *common, Compiler *compiler, Scan *scan);
 /* "FROM … WHERE …", with the request's filters added to `conditions`. */
 const char *scan_rows(Compiler *compiler, Scan *scan, StringList conditions);
-/* A filter as a condition on `subject`. */
+
+/* filter.c: a filter as a condition on `subject`, which is a value of that type; or which is the
+ * filter's column, as it is stored. */
 const char *filter_condition(Compiler *compiler, const Filter *filter, const char *subject,
                              TypeKind type);
+const char *filter_on_column(Compiler *compiler, const Filter *filter, const char *subject);
 
 /* window.c: the CTEs for a scan of one measure whose days are not each period's own. */
 const char *window_ctes(Compiler *compiler, Scan *scan);
@@ -108,8 +112,10 @@ const char *stored_for_use(Compiler *compiler, SnippetColumn use, const char *na
 Period stored_extent(Compiler *compiler, const Column *column);
 const char *date_literal(const Compiler *compiler, Day day);
 
-/* zone.c: for an engine that knows no zones, the offset of local time at a UTC `moment` between the
- * first and last days given, as a modifier. */
+/* zone.c: for an engine that may know no zones, the offset of local time at a UTC `moment` between
+ * the first and last days given. */
 const char *zone_shift(const Compiler *compiler, const char *moment, Period days);
+/* A literal of the time in UTC at an instant. */
+const char *zone_utc_literal(const Compiler *compiler, int64_t instant);
 /* The instant at which a local day begins, in seconds since 1970. */
 int64_t zone_day_start(const Compiler *compiler, Day day);

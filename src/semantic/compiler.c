@@ -72,6 +72,8 @@ const char *compiler_cte_name(Compiler *compiler, const char *stem, const char *
 
 const char *compiler_total(const Compiler *compiler, const Measure *measure, const char *values)
 {
-    bool would_widen = compiler->setting->dialect->exact_decimals && measure->type == TYPE_INTEGER;
-    return WRITE(compiler, would_widen ? "CAST(SUM(%s) AS BIGINT)" : "SUM(%s)", values);
+    const char *phrase = text_equal(measure->function, "COUNT") ? compiler->phrases->sum_of_counts
+                         : measure->type == TYPE_INTEGER        ? compiler->phrases->sum_of_integers
+                                                                : NULL;
+    return text_fill(compiler->arena, text_or(phrase, "SUM($1)"), TEXTS(values));
 }

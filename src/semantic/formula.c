@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "sql/build.h"
 #include "sql/parser.h"
+#include "sql/phrases.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 
@@ -14,10 +15,8 @@ static bool is_number(const SqlExpr *expr)
 
 static const Measure *measure_at(const Measures *measures, const SqlExpr *slot)
 {
-    return slot->kind == EXPR_COLUMN
-               ? &measures->items[g_ascii_strtoull(sql_last_name(&slot->path) + strlen(SLOT), NULL,
-                                                   10) -
-                                  1]
+    return slot->kind == EXPR_KEYWORD && g_str_has_prefix(slot->text, SLOT)
+               ? &measures->items[g_ascii_strtoull(slot->text + strlen(SLOT), NULL, 10) - 1]
                : NULL;
 }
 
@@ -63,22 +62,38 @@ typedef struct {
     const SqlDialect *dialect;
 } Rewrite;
 
+/* A slot is parsed as a name, which the dialect may have folded to upper case. */
+static SqlWalk restore_slot(SqlExpr *expr, void *arena)
+{
+    const char *lead = expr->lead;
+    if (expr->kind == EXPR_COLUMN)
+        *expr = snippet_slot(arena,
+                             g_ascii_strtoull(sql_last_name(&expr->path) + strlen(SLOT), NULL, 10));
+    expr->lead = lead;
+    return WALK_CONTINUE;
+}
+
 static SqlWalk protect_division(SqlExpr *expr, void *payload)
 {
     const Rewrite *rewrite = payload;
     Arena *arena = rewrite->arena;
     if (!sql_is_op(expr, OP_DIVIDE))
         return WALK_CONTINUE;
+    sql_walk_children(expr, &(SqlVisitor){protect_division, NULL, payload});
+    const SqlPhrases *phrases = rewrite->dialect->phrases;
     SqlExpr **operands = expr->args.items;
-    if (operands[1]->kind != EXPR_NUMBER || !strchr(operands[1]->text, '.'))
-        operands[0] = sql_operation(arena, sql_operator_for(rewrite->dialect, OP_MULTIPLY, false),
-                                    operands[0], sql_literal(arena, EXPR_NUMBER, "1.0"));
+    if (phrases->rounds_quotients || operands[1]->kind != EXPR_NUMBER ||
+        !strchr(operands[1]->text, '.'))
+        operands[0] =
+            sql_literal(arena, EXPR_KEYWORD,
+                        text_fill(arena, phrases->as_fraction,
+                                  TEXTS(sql_print_expr(arena, rewrite->dialect, operands[0]))));
     if (!is_number(operands[1]) && !sql_is_call(operands[1], "nullif")) {
         operands[1]->parenthesized = false;
         operands[1] = sql_call(arena, "nullif", operands[1]);
         VEC_PUSH(arena, &operands[1]->args, sql_literal(arena, EXPR_NUMBER, "0"));
     }
-    return WALK_CONTINUE;
+    return WALK_PRUNE;
 }
 
 const Formula *formula_new(Arena *arena, const SqlDialect *dialect, const char *written,
@@ -89,6 +104,7 @@ const Formula *formula_new(Arena *arena, const SqlDialect *dialect, const char *
     if (!query)
         return NULL;
     SqlExpr *expr = query->items.items[0]->expr;
+    sql_walk_expr(expr, &(SqlVisitor){restore_slot, NULL, arena});
     Formula *formula = ARENA_NEW(arena, Formula);
     *formula = (Formula){
         .written = written, .measures = measures, .is_additive = is_additive(&measures, expr)};

@@ -58,6 +58,17 @@ static bool sort_terms(Join *join, const SqlBinding *binding, const SqlQuery *se
     return is_provable && join->to_columns.count;
 }
 
+/* As from customers.id to orders.customer_id, where orders has an id too. */
+static bool seems_to_many(const Join *join)
+{
+    if (join->to_columns.count != 1 || join->to_conditions.count ||
+        columns_are_unique(&join->to_columns))
+        return false;
+    const Column *own = relation_find_column(join->to, "id");
+    return own && own != join->to_columns.items[0] &&
+           text_equal_folded(join->from_columns.items[0]->name, "id");
+}
+
 /* Whether each side, the left and then the right, is said to be the "one". */
 static bool read_cardinality(bool is_one[2], Arena *arena, const JoinNotes *notes, Error *error)
 {
@@ -101,6 +112,7 @@ bool joins_declare_condition(SemanticModel *model, SqlBinding *binding, const Jo
         if (!(notes->cardinality ? is_one[to] : has_key[to] || is_open))
             continue;
         ways[to].needs_proof = is_provable && needs_proof(&ways[to].to_columns);
+        ways[to].is_doubtful = !notes->cardinality && seems_to_many(&ways[to]);
         VEC_PUSH(arena, &model->declared_joins,
                  memcpy(ARENA_NEW(arena, Join), &ways[to], sizeof(Join)));
     }
@@ -163,7 +175,7 @@ RelationList joins_reach(Arena *arena, const SemanticModel *model, Relation *fro
     for (size_t i = 0; i < reached.count; i++) {
         JoinPath joins = joins_from(arena, model, reached.items[i]);
         VEC_EACH (join, joins)
-            if (!relations_include(&reached, join->to))
+            if (!join->is_doubtful && !relations_include(&reached, join->to))
                 VEC_PUSH(arena, &reached, join->to);
     }
     return reached;
@@ -173,7 +185,7 @@ typedef struct {
     Arena *arena;
     const SemanticModel *model;
     const Journey *journey;
-    bool only_declared;
+    bool only_declared, takes_doubtful;
     const Join *steps[LONGEST_PATH];
     size_t steps_tried;
     JoinPath found[2];
@@ -211,7 +223,8 @@ static void explore(Search *search, Relation *at, size_t length)
         bool goes_back = false;
         for (size_t i = 0; i < length; i++)
             goes_back |= search->steps[i]->from == join->to;
-        if (goes_back || (search->only_declared && !join->notes))
+        if (goes_back || (search->only_declared && !join->notes) ||
+            (join->is_doubtful && !search->takes_doubtful))
             continue;
         if (search->found_count == G_N_ELEMENTS(search->found) ||
             ++search->steps_tried > MOST_STEPS)
@@ -273,6 +286,10 @@ bool joins_find(JoinPath *out, Arena *arena, const SemanticModel *model, const J
 {
     Search search = {arena, model, journey, .only_declared = false};
     explore(&search, journey->from, 0);
+    if (search.found_count == 0 && !journey->avoids_doubt) {
+        search = (Search){arena, model, journey, .takes_doubtful = true};
+        explore(&search, journey->from, 0);
+    }
     if (search.found_count == 2 && journey->prefers_declared) {
         Search narrower = {arena, model, journey, .only_declared = true};
         explore(&narrower, journey->from, 0);

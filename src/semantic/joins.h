@@ -11,6 +11,7 @@ typedef struct Join {
     Snippet on;
     Snippets to_conditions; /* the terms of `on` that read only `to` */
     bool needs_proof;       /* no key shows that a row of `from` meets at most one of `to` */
+    bool is_doubtful;       /* nor does one show the opposite, but the columns' names suggest it */
     const JoinNotes *notes; /* NULL for a foreign key that the model does not repeat */
 } Join;
 
@@ -27,6 +28,7 @@ typedef struct {
     Relation *from, *to;
     StringList via;        /* names of tables or key columns that the path must take, in order */
     bool prefers_declared; /* of several paths, take the only one made of the model's own joins */
+    bool avoids_doubt;     /* otherwise a doubtful join is taken where there is no other way */
 } Journey;
 
 /* The one path for the journey, empty if it goes nowhere. Fails with ERROR_JOIN and the reason when
@@ -34,7 +36,7 @@ typedef struct {
 bool joins_find(JoinPath *out, Arena *arena, const SemanticModel *model, const Journey *journey,
                 Error *error);
 
-/* `from`, and every table that some path leads to from it. */
+/* `from`, and every table that some path with no doubtful join leads to from it. */
 RelationList joins_reach(Arena *arena, const SemanticModel *model, Relation *from);
 
 bool joins_are_same(const Join *a, const Join *b);

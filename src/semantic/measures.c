@@ -1,6 +1,7 @@
 #include "semantic/measures.h"
 
 #include "base/text.h"
+#include "sql/phrases.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     RelationList named; /* by `table` or `tables` */
     Column *time;
     Measures measures;
+    bool avoids_doubt; /* in the search for a measure's base */
     Error *error;
 } Reader;
 
@@ -71,6 +73,12 @@ static Measure measure_of(const Reader *reader, SqlExpr *call)
     else if (call->args.count == 1 && !call->call->order_by.count)
         measure.argument = snippet_of(reader->binding, reader->select, call->args.items[0],
                                       snippet_use_of_operand(call, 0, USE_AS_IS));
+    const SqlPhrases *phrases = reader->binding->dialect->phrases;
+    if (phrases->rounds_quotients && sql_is_call(call, "avg") && measure.argument.text &&
+        call->type.kind != TYPE_INTERVAL)
+        measure.call.text = arena_printf(
+            reader->arena, "AVG(%s%s)", measure.distinct ? "DISTINCT " : "",
+            text_fill(reader->arena, phrases->as_fraction, TEXTS(measure.argument.text)));
     return measure;
 }
 
@@ -104,7 +112,9 @@ static bool try_base(Measure *measure, const Reader *reader, Relation *base,
     VEC_EACH (table, *tables) {
         JoinPath path;
         if (!joins_find(&path, reader->arena, reader->model,
-                        &(Journey){base, table, .prefers_declared = true}, error))
+                        &(Journey){base, table, .prefers_declared = true,
+                                   .avoids_doubt = reader->avoids_doubt},
+                        error))
             return false;
         if (path.count)
             VEC_PUSH(reader->arena, &measure->paths, path);
@@ -177,7 +187,10 @@ const Formula *measures_read(const SemanticModel *model, SqlBinding *binding, co
             error_set(error, ERROR_SENSITIVE, "it reads what policy hides");
             return NULL;
         }
-        if (!place_measure(&reader.measures.items[i], &reader))
+        Reader wary = reader;
+        wary.avoids_doubt = true;
+        if (!place_measure(&reader.measures.items[i], &wary) &&
+            !place_measure(&reader.measures.items[i], &reader))
             return NULL;
     }
     return reader.measures.count

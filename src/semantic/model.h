@@ -4,7 +4,8 @@
  *   definition.c, measures.c  from a calculation to a formula (formula.h), by way of snippet.c
  *   joins.c                   the ways from one table to another
  *   request.c, glossary.c     from words to a request
- *   compile.c                 from a request to SQL, with plan.c, scan.c, window.c and stored.c */
+ *   compile.c                 from a request to SQL, with plan.c, scan.c, filter.c, window.c and
+ *                             stored.c */
 #pragma once
 
 #include "base/yaml_file.h"

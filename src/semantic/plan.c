@@ -1,20 +1,29 @@
 /* What a request comes to: the keys to group by, the scans to make, and the days to cover. */
 #include "semantic/compile_internal.h"
 
-static void add_key(Compiler *compiler, Dimension dimension, bool is_shown)
+/* Capitals that the engine put there itself are taken off again. */
+static const char *as_written(const Compiler *compiler, const char *name)
 {
+    bool was_folded =
+        compiler->setting->dialect->names & NAMES_FOLD_UPPER && !strpbrk(name, G_CSET_a_2_z);
+    return was_folded ? arena_adopt(compiler->arena, g_ascii_strdown(name, -1)) : name;
+}
+
+static void add_key(Compiler *compiler, Key key)
+{
+    Dimension dimension = key.dimension;
     const Column *column = dimension.column;
-    const char *name = column ? column->name : unit_name(dimension.grain);
+    const char *name = column ? as_written(compiler, column->name) : unit_name(dimension.grain);
     bool is_vague = column && text_in_words(name, "name id");
     VEC_EACH (other, compiler->request.by)
         is_vague |= column && other.column && other.column != column &&
-                    text_equal(other.column->name, name);
+                    text_equal(other.column->name, column->name);
     if (is_vague)
-        name = WRITE(compiler, "%s_%s", column->relation->name, name);
+        name = WRITE(compiler, "%s_%s", as_written(compiler, column->relation->name), name);
     if (column && dimension.grain)
         name = WRITE(compiler, "%s_%s", name, unit_name(dimension.grain));
-    VEC_PUSH(compiler->arena, &compiler->keys,
-             (Key){dimension, compiler_name(compiler, name), is_shown});
+    key.name = compiler_name(compiler, name);
+    VEC_PUSH(compiler->arena, &compiler->keys, key);
 }
 
 /* Whether the column is the one that dates every measure; and in `clashes`, whether it would cut
@@ -62,21 +71,46 @@ static void settle_dates(Compiler *compiler)
                             filter_text(compiler->arena, &filter));
 }
 
+/* What tells the rows of the dimension's table apart: its key, or else what it is joined on. */
+static ColumnList identity_of(const Compiler *compiler, const Dimension *dimension)
+{
+    Relation *table = dimension->column->relation;
+    Relation *base = compiler->request.metrics.items[0]->formula->measures.items[0].base;
+    JoinPath path = {0};
+    if (table->primary_key.count ||
+        !joins_find(&path, compiler->arena, compiler->setting->model,
+                    &(Journey){base, table, .via = dimension->via}, &(Error){0}) ||
+        !path.count)
+        return table->primary_key;
+    return path.items[path.count - 1]->to_columns;
+}
+
 /* Two customers may share a name, and are two rows all the same. */
+static void keep_namesakes_apart(Compiler *compiler, const Dimension *dimension)
+{
+    Column *name = dimension->column;
+    if (!column_names_its_row(compiler->arena, name) ||
+        (columns_are_unique(&(ColumnList){&name, 1, 1}) && !name->relation->key_is_claimed))
+        return;
+    ColumnList identity = identity_of(compiler, dimension);
+    VEC_EACH (column, identity)
+        if (column != name && columns_are_readable(&identity))
+            add_key(compiler, (Key){.dimension = {column, dimension->via, UNIT_NONE}});
+}
+
 static void choose_keys(Compiler *compiler)
 {
     VEC_EACH (dimension, compiler->request.by) {
         compiler->grain = dimension.column ? compiler->grain : dimension.grain;
-        add_key(compiler, dimension, true);
+        add_key(compiler, (Key){dimension, .is_shown = true});
     }
     VEC_EACH (dimension, compiler->request.by) {
-        Column *name = dimension.column;
-        if (!name || !column_names_its_row(compiler->arena, name) ||
-            columns_are_unique(&(ColumnList){&name, 1, 1}) ||
-            !columns_are_readable(&name->relation->primary_key))
+        if (!dimension.column)
             continue;
-        VEC_EACH (column, name->relation->primary_key)
-            add_key(compiler, (Dimension){column, dimension.via, UNIT_NONE}, false);
+        keep_namesakes_apart(compiler, &dimension);
+        if (compiler->phrases->as_exact && dimension.column->type.kind == TYPE_TEXT &&
+            !dimension.grain)
+            add_key(compiler, (Key){dimension, .is_exact = true});
     }
 }
 
@@ -102,9 +136,17 @@ static Part *find_part(const Compiler *compiler, const Measure *measure)
     return NULL;
 }
 
+/* Without FILTER, only an aggregate that passes over NULLs can be given conditions of its own. */
+static bool needs_own_scan(const Compiler *compiler, const Measure *measure)
+{
+    return needs_window(compiler, measure) ||
+           (compiler->setting->dialect->writing & LACKS_FILTER &&
+            !(measure->argument.text && text_in_words(measure->function, "COUNT SUM AVG MIN MAX")));
+}
+
 static bool can_share(const Compiler *compiler, const Measure *a, const Measure *b)
 {
-    return a->base == b->base && !needs_window(compiler, a) && !needs_window(compiler, b) &&
+    return a->base == b->base && !needs_own_scan(compiler, a) && !needs_own_scan(compiler, b) &&
            (!compiler->grain || a->time == b->time);
 }
 

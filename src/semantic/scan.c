@@ -85,7 +85,7 @@ static const char *column_for_dimension(Compiler *compiler, Scan *scan, const Di
     JoinPath path;
     Error cause;
     if (!joins_find(&path, compiler->arena, compiler->setting->model,
-                    &(Journey){scan->base, dimension->column->relation, dimension->via, false},
+                    &(Journey){scan->base, dimension->column->relation, .via = dimension->via},
                     &cause))
         return compiler_refuse(compiler, cause.code, cause.hint, "%s cannot be split by %s: %s",
                                scan->parts.items[0]->measure->label,
@@ -119,6 +119,8 @@ const char *scan_key(Compiler *compiler, Scan *scan, const Key *key)
                                    column_for_measure(compiler, scan, measure, measure->time),
                                    dimension->grain);
     const char *name = column_for_dimension(compiler, scan, dimension);
+    if (key->is_exact)
+        return PHRASE(compiler, as_exact, name);
     bool is_time =
         dimension->grain || (key->is_shown && type_is_dated(dimension->column->type.kind));
     return is_time ? stored_period_start(compiler, dimension->column, name, dimension->grain)
@@ -176,64 +178,6 @@ StringList scan_aggregates(StringList *common, Compiler *compiler, Scan *scan)
     return aggregates;
 }
 
-static const char *literal_of(Compiler *compiler, const Filter *filter, const char *value,
-                              TypeKind type)
-{
-    const char *expected = type_is_number(type)   ? "a number"
-                           : type == TYPE_BOOLEAN ? "true or false"
-                           : type_is_dated(type)  ? "a date, as YYYY-MM-DD"
-                                                  : NULL;
-    if (!expected)
-        return sql_quote_string(compiler->arena, compiler->setting->dialect, value);
-    if (type_is_number(type) && g_regex_match_simple("^-?[0-9]+(\\.[0-9]+)?\\z", value, 0, 0))
-        return value;
-    if (type == TYPE_BOOLEAN && text_in_words(value, "true false yes no 1 0"))
-        return text_in_words(value, "true yes 1") ? "TRUE" : "FALSE";
-    if (type_is_dated(type) && strlen(value) == strlen("YYYY-MM-DD") && day_read(value))
-        return date_literal(compiler, day_read(value));
-    return compiler_refuse(compiler, ERROR_METRIC, "", "the filter \"%s\" needs %s",
-                           filter_text(compiler->arena, filter), expected);
-}
-
-const char *filter_condition(Compiler *compiler, const Filter *filter, const char *subject,
-                             TypeKind type)
-{
-    StringList values = {0};
-    VEC_EACH (value, filter->values)
-        VEC_PUSH(compiler->arena, &values, literal_of(compiler, filter, value, type));
-    const char *list = text_join(compiler->arena, &values, ", ");
-    if (filter->test == OP_IS_NULL)
-        return WRITE(compiler, "%s IS %sNULL", subject, filter->negated ? "NOT " : "");
-    if (filter->test != OP_IN)
-        return WRITE(compiler, "%s %s %s", subject,
-                     sql_operator_for(compiler->setting->dialect, filter->test, false)->spelling,
-                     list);
-    if (!filter->negated)
-        return WRITE(compiler, values.count == 1 ? "%s = %s" : "%s IN (%s)", subject, list);
-    /* What has no country is not in Germany either. */
-    return WRITE(compiler,
-                 values.count == 1 ? "(%s <> %s OR %s IS NULL)" : "(%s NOT IN (%s) OR %s IS NULL)",
-                 subject, list, subject);
-}
-
-static const char *dimension_condition(Compiler *compiler, Scan *scan, const Filter *filter)
-{
-    const Column *column = filter->dimension.column;
-    const char *subject = column_for_dimension(compiler, scan, &filter->dimension);
-    bool is_ordered = filter->test != OP_IN && filter->test != OP_IS_NULL;
-    bool is_loose = column->type.kind == TYPE_TEXT || column->type.kind == TYPE_UNKNOWN;
-    if (filter->test != OP_IS_NULL &&
-        (type_is_dated(column->type.kind) || day_read(filter->values.items[0])))
-        return filter_condition(compiler, filter, stored_day(compiler, column, subject), TYPE_DATE);
-    if (is_loose && is_ordered && strchr("-" G_CSET_DIGITS, *filter->values.items[0]))
-        return filter_condition(compiler, filter, stored_number(compiler, column, subject),
-                                TYPE_DECIMAL);
-    return filter_condition(
-        compiler, filter,
-        column->type.kind == TYPE_UNKNOWN ? WRITE(compiler, "CAST(%s AS TEXT)", subject) : subject,
-        column->type.kind);
-}
-
 /* Every join is a left join, so that the parts of a total add up to it. */
 static const char *from_clause(Compiler *compiler, Scan *scan)
 {
@@ -261,7 +205,9 @@ const char *scan_rows(Compiler *compiler, Scan *scan, StringList conditions)
 {
     VEC_EACH (filter, compiler->request.filters)
         if (!filter.metric)
-            VEC_PUSH(compiler->arena, &conditions, dimension_condition(compiler, scan, &filter));
+            VEC_PUSH(compiler->arena, &conditions,
+                     filter_on_column(compiler, &filter,
+                                      column_for_dimension(compiler, scan, &filter.dimension)));
     VEC_EACH (key, compiler->keys) {
         const Column *column = key.dimension.column;
         if (request_is_ranking(&compiler->request) && key.is_shown && column &&

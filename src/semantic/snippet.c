@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "sql/phrases.h"
 #include "sql/printer.h"
 #include "sql/translate.h"
 #include "sql/walk.h"
@@ -31,11 +32,25 @@ typedef struct {
     RelationList *tables;
 } TableSearch;
 
+/* As in the rest of a semantic model, a name may be written in any case. */
+static void spell_as_stored(SqlName *name, const RelationList *tables)
+{
+    const Column *found = NULL;
+    VEC_EACH (table, *tables) {
+        const Column *column = relation_find_column(table, name->text);
+        found = column && (!found || text_equal(column->name, name->text)) ? column : found;
+    }
+    if (found)
+        *name = (SqlName){.text = found->name};
+}
+
 static SqlWalk note_qualifier(SqlExpr *expr, void *payload)
 {
     const TableSearch *search = payload;
     Arena *arena = search->binding->arena;
     const SqlNames *path = &expr->path;
+    if (expr->kind == EXPR_COLUMN && path->count == 1)
+        spell_as_stored(path->items, search->tables);
     if (expr->kind != EXPR_COLUMN || path->count < 2)
         return WALK_CONTINUE;
     SqlName *table = &path->items[path->count - 2];
@@ -48,7 +63,6 @@ static SqlWalk note_qualifier(SqlExpr *expr, void *payload)
                                  ? table->text
                                  : arena_printf(arena, "%s.%s", table[-1].text, table->text));
     add_table(arena, search->tables, found);
-    /* As in the rest of a semantic model, a name may be written in any case. */
     const Column *column = found ? relation_find_column(found, table[1].text) : NULL;
     if (column) {
         table[0] = (SqlName){.text = found->name};
@@ -106,7 +120,7 @@ SqlQuery *snippet_bind(RelationList *tables, SqlBinding *binding, const char *it
                                loose->where ? sql_print_expr(arena, dialect, loose->where) : ""),
                   error);
     bool changed = false;
-    if (!query || !sql_translate_date_arithmetic(&changed, arena, dialect, query, error))
+    if (!query || !sql_translate_by_types(&changed, arena, dialect, query, error))
         return NULL;
     return changed ? bind_text(binding, sql_print(arena, dialect, query, NULL), error) : query;
 }
@@ -122,6 +136,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const SqlDialect *dialect;
     const SqlQuery *select;
     Snippet snippet;
     VEC(Swap) swaps;
@@ -150,9 +165,25 @@ static bool reads_a_time(const SqlExpr *expr)
         if (operand->kind == EXPR_STRING &&
             text_in_words(operand->text, "unixepoch auto julianday"))
             return false;
-    return sql_is_call(expr,
-                       "date datetime time strftime julianday extract date_part date_trunc") ||
+    if (sql_is_call(expr, "to_char to_varchar") && expr->args.count == 2)
+        return expr->args.items[1]->kind == EXPR_STRING &&
+               g_regex_match_simple("YY|MM|MON|DD|HH", expr->args.items[1]->text, G_REGEX_CASELESS,
+                                    0);
+    return sql_is_call(expr, "date datetime time strftime julianday extract date_part date_trunc "
+                             "date_format format_datetime year quarter month week day hour "
+                             "dayofmonth day_of_month dayofweek day_of_week dayofweekiso isodow "
+                             "weekday dayofyear day_of_year dayname monthname yearweek last_day") ||
            (expr->kind == EXPR_CAST && type_is_dated(expr->type.kind));
+}
+
+/* Whether the operand is a time that the expression moves, or measures from. */
+static bool is_moment_in(const SqlExpr *expr, size_t position)
+{
+    if (sql_is_op(expr, OP_ADD) || sql_is_op(expr, OP_SUBTRACT))
+        return expr->args.items[!position]->type.kind == TYPE_INTERVAL;
+    if (sql_is_call(expr, "dateadd date_add date_sub timestampadd"))
+        return position == (expr->args.count == 3 ? 2 : 0);
+    return sql_is_call(expr, "datediff date_diff timestampdiff");
 }
 
 ColumnUse snippet_use_of_operand(const SqlExpr *expr, size_t position, ColumnUse use)
@@ -161,6 +192,8 @@ ColumnUse snippet_use_of_operand(const SqlExpr *expr, size_t position, ColumnUse
         return use_in_comparison(expr, position);
     if (reads_a_time(expr))
         return USE_AS_TIME;
+    if (is_moment_in(expr, position))
+        return use == USE_AS_TIME ? use : USE_AS_MOMENT;
     if (sql_is_call(expr, "min max greatest least"))
         return use == USE_AS_IS ? USE_IN_ORDER : use;
     if (sql_is_call(expr, "sum avg total round abs") ||
@@ -168,6 +201,38 @@ ColumnUse snippet_use_of_operand(const SqlExpr *expr, size_t position, ColumnUse
          expr->op->meaning <= OP_SIGN))
         return USE_AS_NUMBER;
     return sql_passes_on(expr, position) ? use : USE_AS_IS;
+}
+
+/* Puts `text` in the node's place until the snippet is printed. */
+static void swap(Cutter *cutter, SqlExpr *expr, const char *text)
+{
+    VEC_PUSH(cutter->arena, &cutter->swaps, (Swap){expr, *expr});
+    *expr = (SqlExpr){.kind = EXPR_KEYWORD, .text = text, .lead = expr->lead, .type = expr->type};
+}
+
+/* 0.01 for 100 or 100.0; NULL unless the expression is such a power of ten. */
+static const char *exact_inverse(Arena *arena, const SqlExpr *expr)
+{
+    if (expr->kind != EXPR_NUMBER || !g_regex_match_simple("^10{1,9}(\\.0*)?\\z", expr->text, 0, 0))
+        return NULL;
+    return arena_printf(arena, "0.%0*d", (int)strspn(expr->text + 1, "0"), 1);
+}
+
+/* For an engine that would round each quotient. Cents divided by 100 stay exact. */
+static void keep_digits(Cutter *cutter, SqlExpr *quotient)
+{
+    Arena *arena = cutter->arena;
+    const SqlDialect *dialect = cutter->dialect;
+    if (quotient->type.kind == TYPE_FLOAT || quotient->type.kind == TYPE_INTEGER ||
+        quotient->type.kind == TYPE_INTERVAL)
+        return;
+    const char *dividend = sql_print_expr(arena, dialect, quotient->args.items[0]);
+    const char *inverse = exact_inverse(arena, quotient->args.items[1]);
+    if (inverse)
+        swap(cutter, quotient, arena_printf(arena, "(%s * %s)", dividend, inverse));
+    else
+        swap(cutter, quotient->args.items[0],
+             text_fill(arena, dialect->phrases->as_fraction, TEXTS(dividend)));
 }
 
 static SqlWalk cut_column(SqlExpr *expr, void *payload)
@@ -183,26 +248,24 @@ static SqlWalk cut_column(SqlExpr *expr, void *payload)
     if (!source || source->index >= cutter->select->sources.count ||
         cutter->select->sources.items[source->index] != source) {
         sql_walk_children(expr, &(SqlVisitor){cut_column, NULL, &(Place){cutter, expr, use}});
+        if (sql_is_op(expr, OP_DIVIDE) && cutter->dialect->phrases->rounds_quotients)
+            keep_digits(cutter, expr);
         return WALK_PRUNE;
     }
     VEC_PUSH(cutter->arena, &cutter->snippet.columns,
              (SnippetColumn){source->relation->columns.items[expr->field->column->index], use});
-    VEC_PUSH(cutter->arena, &cutter->swaps, (Swap){expr, *expr});
-    const char *lead = expr->lead;
-    *expr = snippet_slot(cutter->arena, cutter->snippet.columns.count);
-    expr->lead = lead;
-    expr->type = cutter->swaps.items[cutter->swaps.count - 1].was.type;
+    swap(cutter, expr, snippet_slot(cutter->arena, cutter->snippet.columns.count).text);
     return WALK_PRUNE;
 }
 
 Snippet snippet_of(const SqlBinding *binding, const SqlQuery *select, SqlExpr *expr, ColumnUse use)
 {
-    Cutter cutter = {.arena = binding->arena, .select = select};
+    Cutter cutter = {.arena = binding->arena, .dialect = binding->dialect, .select = select};
     sql_walk_expr(expr, &(SqlVisitor){cut_column, NULL, &(Place){&cutter, NULL, use}});
     cutter.snippet.text = sql_print_expr(binding->arena, binding->dialect, expr);
     if (sql_is_op(expr, OP_OR) && !expr->parenthesized)
         cutter.snippet.text = arena_printf(binding->arena, "(%s)", cutter.snippet.text);
-    VEC_EACH (swap, cutter.swaps)
-        *swap.place = swap.was;
+    for (size_t i = cutter.swaps.count; i-- > 0;)
+        *cutter.swaps.items[i].place = cutter.swaps.items[i].was;
     return cutter.snippet;
 }

@@ -8,7 +8,13 @@
 #define SLOT "querent_slot_"
 
 /* What a column is taken for, where it may be stored as something else. */
-typedef enum { USE_AS_IS, USE_AS_NUMBER, USE_AS_TIME, USE_IN_ORDER } ColumnUse;
+typedef enum {
+    USE_AS_IS,
+    USE_AS_NUMBER,
+    USE_AS_TIME,
+    USE_AS_MOMENT, /* a time that is measured from, so that its zone does not matter */
+    USE_IN_ORDER,
+} ColumnUse;
 
 typedef struct {
     Column *column;

@@ -29,11 +29,9 @@ static unsigned kinds_held(Compiler *compiler, const Column *column, const char 
 {
     const ResultSet *kinds = compiler_ask(
         compiler,
-        WRITE(
-            compiler,
-            "SELECT DISTINCT %s FROM (SELECT CAST(%s AS TEXT) AS v FROM %s) AS held WHERE v <> ''",
-            kind, compiler_quote(compiler, column->name),
-            compiler_table(compiler, column->relation)));
+        WRITE(compiler, "SELECT DISTINCT %s FROM (SELECT %s AS v FROM %s) AS held WHERE v <> ''",
+              kind, PHRASE(compiler, as_text, compiler_quote(compiler, column->name)),
+              compiler_table(compiler, column->relation)));
     unsigned held = 0;
     VEC_EACH (row, kinds->rows)
         held |= 1U << (unsigned)value_to_double(row);
@@ -42,7 +40,7 @@ static unsigned kinds_held(Compiler *compiler, const Column *column, const char 
 
 static const char *form_of_value(const Compiler *compiler)
 {
-    const char *number = "CAST(v AS NUMERIC)";
+    const char *number = PHRASE(compiler, as_number, "v");
     return WRITE(
         compiler,
         "CASE WHEN %s THEN CASE WHEN LENGTH(v) = 10 THEN %d WHEN LENGTH(v) <> 19 AND %s THEN %d "
@@ -101,14 +99,21 @@ static bool has_date_type(const Compiler *compiler, const Column *column)
     return compiler->phrases->has_date_types && type_is_dated(column->type.kind);
 }
 
-/* The engine itself shows a timestamp with a zone in local time. */
+static StoredForm form_of_type(const Compiler *compiler, TypeKind kind)
+{
+    if (kind == TYPE_TIMESTAMP_TZ && compiler->phrases->from_zoned)
+        return STORED_ZONED;
+    return kind == TYPE_DATE ? STORED_DATE : STORED_TIMESTAMP;
+}
+
+/* Most engines themselves show a timestamp with a zone in local time. */
 static StoredForm form_of(Compiler *compiler, const Column *column)
 {
-    StoredForm form = !has_date_type(compiler, column) ? learn_form(compiler, column)
-                      : column->type.kind == TYPE_DATE ? STORED_DATE
-                                                       : STORED_TIMESTAMP;
+    bool is_typed = has_date_type(compiler, column);
+    StoredForm form =
+        is_typed ? form_of_type(compiler, column->type.kind) : learn_form(compiler, column);
     bool is_utc = compiler->setting->model->clock.is_stored_as_utc && !is_in_utc(compiler) &&
-                  !(has_date_type(compiler, column) && column->type.kind == TYPE_TIMESTAMP_TZ);
+                  !(is_typed && column->type.kind == TYPE_TIMESTAMP_TZ);
     return form == STORED_TIMESTAMP && is_utc ? STORED_UTC_TIMESTAMP : form;
 }
 
@@ -119,48 +124,62 @@ static bool is_ready(Compiler *compiler, const Column *column)
            (has_date_type(compiler, column) || !compiler->phrases->has_date_types);
 }
 
+/* MySQL's 0000-00-00 and PostgreSQL's -infinity are no days. */
 static Period extent_of(Compiler *compiler, const Column *column, const char *time)
 {
+    const char *real = has_date_type(compiler, column)
+                           ? WRITE(compiler, " WHERE %s > %s", time, date_literal(compiler, 1))
+                           : "";
     const ResultSet *ends =
-        compiler_ask(compiler, WRITE(compiler, "SELECT MIN(%s), MAX(%s) FROM %s", time, time,
-                                     compiler_table(compiler, column->relation)));
+        compiler_ask(compiler, WRITE(compiler, "SELECT MIN(%s), MAX(%s) FROM %s%s", time, time,
+                                     compiler_table(compiler, column->relation), real));
     Day first = ends->rows.count ? day_read(ends->rows.items[0][0].text) : 0;
     return first ? (Period){first, day_read(ends->rows.items[0][1].text) + 1} : (Period){0};
 }
 
-/* `phrase` says what to make of an instant, in local time. */
-static const char *read_time(Compiler *compiler, const Column *column, const char *name,
-                             const char *phrase)
+/* Of a column that holds instants. */
+static const char *moment_of(Compiler *compiler, const Column *column, const char *name)
 {
     StoredForm form = form_of(compiler, column);
-    const char *time = PHRASE(compiler, read_time[form], name);
-    if (form < STORED_UTC_TIMESTAMP)
-        return time;
-    const char *shift = "";
-    if (!compiler->phrases->has_date_types && !is_in_utc(compiler)) {
-        Period days =
-            extent_of(compiler, column,
-                      PHRASE(compiler, read_time[form], compiler_quote(compiler, column->name)));
-        shift = WRITE(compiler, ", %s", zone_shift(compiler, time, days));
-    }
-    return text_fill(compiler->arena, phrase, TEXTS(time, shift));
+    if (!has_date_type(compiler, column))
+        return PHRASE(compiler, read_time[form], name);
+    return form == STORED_ZONED ? PHRASE(compiler, from_zoned, name)
+                                : PHRASE(compiler, from_utc, name);
+}
+
+static const char *local_time_of(Compiler *compiler, const Column *column, const char *name)
+{
+    const CompileSetting *setting = compiler->setting;
+    const char *moment = moment_of(compiler, column, name);
+    if (!compiler->phrases->minutes)
+        return PHRASE(compiler, local_time, moment,
+                      sql_quote_string(compiler->arena, setting->dialect,
+                                       text_or(setting->model->clock.zone, "UTC")));
+    if (is_in_utc(compiler))
+        return moment;
+    Period days = extent_of(compiler, column,
+                            moment_of(compiler, column, compiler_quote(compiler, column->name)));
+    return PHRASE(compiler, local_time, moment, zone_shift(compiler, moment, days));
 }
 
 const char *stored_day(Compiler *compiler, const Column *column, const char *name)
 {
     StoredForm form = form_of(compiler, column);
-    if (has_date_type(compiler, column) && form <= STORED_TIMESTAMP)
-        return form == STORED_DATE ? name : PHRASE(compiler, local_day, name);
-    return read_time(compiler, column, name, compiler->phrases->local_day);
+    if (form >= STORED_UTC_TIMESTAMP)
+        return PHRASE(compiler, local_day, local_time_of(compiler, column, name));
+    if (!has_date_type(compiler, column))
+        return PHRASE(compiler, read_time[form], name);
+    return form == STORED_DATE ? name : PHRASE(compiler, local_day, name);
 }
 
 static const char *stored_time(Compiler *compiler, const Column *column, const char *name)
 {
     if (is_ready(compiler, column))
         return name;
-    return form_of(compiler, column) == STORED_TIMESTAMP
-               ? WRITE(compiler, "CAST(NULLIF(%s, '') AS TIMESTAMP)", name)
-               : read_time(compiler, column, name, compiler->phrases->local_time);
+    StoredForm form = form_of(compiler, column);
+    return form >= STORED_UTC_TIMESTAMP ? local_time_of(compiler, column, name)
+           : form == STORED_TIMESTAMP   ? PHRASE(compiler, read_timestamp, name)
+                                        : stored_day(compiler, column, name);
 }
 
 Period stored_extent(Compiler *compiler, const Column *column)
@@ -193,7 +212,7 @@ const char *date_literal(const Compiler *compiler, Day day)
     return PHRASE(compiler, date, day_text(compiler->arena, day));
 }
 
-/* Compares the column itself where it can, so that an index on it is of use. */
+/* Compares the column itself where it can, so that an index or a partition on it is of use. */
 static const char *bound_on(Compiler *compiler, const Column *column, const char *name,
                             const char *test, Day day)
 {
@@ -201,9 +220,14 @@ static const char *bound_on(Compiler *compiler, const Column *column, const char
     if (form >= STORED_SECONDS && type_is_number(column->type.kind))
         return WRITE(compiler, "%s %s %" G_GINT64_FORMAT "%s", name, test,
                      zone_day_start(compiler, day), form == STORED_SECONDS ? "" : "000");
+    bool is_typed = has_date_type(compiler, column);
+    if (is_typed && form == STORED_UTC_TIMESTAMP)
+        return WRITE(compiler, "%s %s %s", name, test,
+                     zone_utc_literal(compiler, zone_day_start(compiler, day)));
+    /* Against a timestamp with a zone, a date is its midnight in the session's. */
     return WRITE(compiler, "%s %s %s",
-                 is_ready(compiler, column) ? name : stored_day(compiler, column, name), test,
-                 date_literal(compiler, day));
+                 is_typed || is_ready(compiler, column) ? name : stored_day(compiler, column, name),
+                 test, date_literal(compiler, day));
 }
 
 void stored_add_bounds(StringList *conditions, Compiler *compiler, const Column *column,
@@ -236,7 +260,7 @@ const char *stored_number(Compiler *compiler, const Column *column, const char *
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         if (held >> i & 1 || (i == 0 && currencies))
             name = WRITE(compiler, "REPLACE(%s, '%s', '')", name, marks[i]);
-    return WRITE(compiler, "CAST(NULLIF(%s, '') AS NUMERIC)", name);
+    return PHRASE(compiler, as_number, WRITE(compiler, "NULLIF(%s, '')", name));
 }
 
 /* Text sorts as amounts or as dates if that is what it all is, and otherwise as text. */
@@ -263,6 +287,7 @@ const char *stored_for_use(Compiler *compiler, SnippetColumn use, const char *na
         return is_text || type_is_dated(kind) || type_is_number(kind)
                    ? stored_time(compiler, use.column, name)
                    : name;
+    case USE_AS_MOMENT: return is_text ? stored_time(compiler, use.column, name) : name;
     case USE_IN_ORDER:
         return is_text               ? in_order(compiler, use.column, name)
                : type_is_dated(kind) ? stored_time(compiler, use.column, name)

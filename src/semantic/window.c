@@ -5,7 +5,16 @@
 
 enum { MOST_PERIODS = 4000 };
 
-/* The rows of VALUES; and in `needed`, all the days that they take in. */
+static const char *period_row(const Compiler *compiler, Day start, Period days)
+{
+    return WRITE(compiler,
+                 compiler->phrases->rows ? "(%s, %s, %s)"
+                                         : "SELECT %s AS begins, %s AS first_day, %s AS day_after",
+                 date_literal(compiler, start), date_literal(compiler, MAX(days.start, 1)),
+                 date_literal(compiler, days.end));
+}
+
+/* A query with a row for each period; and in `needed`, all the days that they take in. */
 static const char *list_periods(Period *needed, Compiler *compiler, const Measure *measure)
 {
     Period whole = compiler->request.period;
@@ -15,17 +24,15 @@ static const char *list_periods(Period *needed, Compiler *compiler, const Measur
         Period days =
             measure_days(measure, (Period){at, MIN(period.end, whole.end)}, &compiler->calendar);
         *needed = (Period){rows.count ? needed->start : days.start, days.end};
-        VEC_PUSH(compiler->arena, &rows,
-                 WRITE(compiler, "(%s, %s, %s)", date_literal(compiler, period.start),
-                       date_literal(compiler, MAX(days.start, 1)),
-                       date_literal(compiler, days.end)));
+        VEC_PUSH(compiler->arena, &rows, period_row(compiler, period.start, days));
         if (rows.count > MOST_PERIODS || period.end <= at)
             return compiler_refuse(
                 compiler, ERROR_LIMIT, "Ask for a shorter period or a coarser grain.",
                 "%s is computed for at most %d periods", measure->label, MOST_PERIODS);
         at = period.end;
     }
-    return text_join(compiler->arena, &rows, ", ");
+    return compiler->phrases->rows ? PHRASE(compiler, rows, text_join(compiler->arena, &rows, ", "))
+                                   : text_join(compiler->arena, &rows, " UNION ALL ");
 }
 
 typedef struct {
@@ -56,7 +63,9 @@ static Staging stage(Compiler *compiler, Scan *scan, const char *amount)
     if (is_mean) {
         const char *count = compiler_name(compiler, "how_many");
         VEC_PUSH(compiler->arena, &staging.kept, WRITE(compiler, "COUNT(%s) AS %s", value, count));
-        staging.gathered = WRITE(compiler, "SUM(%s) * 1.0 / NULLIF(SUM(days.%s), 0)", daily, count);
+        staging.gathered =
+            WRITE(compiler, "%s / NULLIF(SUM(days.%s), 0)",
+                  PHRASE(compiler, as_fraction, WRITE(compiler, "SUM(%s)", daily)), count);
     } else if (measure->distinct || text_in_words(function, "MIN MAX")) {
         staging.gathered =
             WRITE(compiler, "%s(%s%s)", function, measure->distinct ? "DISTINCT " : "", daily);
@@ -93,17 +102,16 @@ const char *window_ctes(Compiler *compiler, Scan *scan)
                                : scan_key(compiler, scan, &key),
                        is_time ? day : key.name));
         VEC_PUSH(arena, &gathered,
-                 WRITE(compiler, is_time ? "periods.start AS %s" : "days.%s", key.name));
+                 WRITE(compiler, is_time ? "periods.begins AS %s" : "days.%s", key.name));
     }
     Staging staging = stage(compiler, scan, compiler_name(compiler, "amount"));
-    return WRITE(
-        compiler,
-        "%s AS (SELECT %s, %s %s GROUP BY %s), %s (start, first_day, day_after) AS (VALUES %s), "
-        "%s AS (SELECT %s, %s AS %s FROM %s AS periods JOIN %s AS days ON days.%s >= "
-        "periods.first_day AND days.%s < periods.day_after GROUP BY %s)",
-        days, text_join(arena, &daily, ", "), text_join(arena, &staging.kept, ", "),
-        scan_rows(compiler, scan, scan_conditions(compiler, scan, part->measure, needed)),
-        positions(compiler, daily.count + staging.keeps_values), periods, values, scan->name,
-        text_join(arena, &gathered, ", "), staging.gathered, part->name, periods, days, day, day,
-        positions(compiler, gathered.count));
+    return WRITE(compiler,
+                 "%s AS (SELECT %s, %s %s GROUP BY %s), %s (begins, first_day, day_after) AS (%s), "
+                 "%s AS (SELECT %s, %s AS %s FROM %s AS periods JOIN %s AS days ON days.%s >= "
+                 "periods.first_day AND days.%s < periods.day_after GROUP BY %s)",
+                 days, text_join(arena, &daily, ", "), text_join(arena, &staging.kept, ", "),
+                 scan_rows(compiler, scan, scan_conditions(compiler, scan, part->measure, needed)),
+                 positions(compiler, daily.count + staging.keeps_values), periods, values,
+                 scan->name, text_join(arena, &gathered, ", "), staging.gathered, part->name,
+                 periods, days, day, day, positions(compiler, gathered.count));
 }

@@ -37,6 +37,18 @@ static int64_t find_change(const Compiler *compiler, int64_t from, int64_t to)
     return to;
 }
 
+const char *zone_utc_literal(const Compiler *compiler, int64_t instant)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(instant);
+    return WRITE(compiler, "%s'%s'", compiler->phrases->has_date_types ? "TIMESTAMP " : "",
+                 time ? calendar_format(compiler->arena, time, "%F %T") : "0001-01-01 00:00:00");
+}
+
+static const char *minutes_at(const Compiler *compiler, int64_t instant)
+{
+    return PHRASE(compiler, minutes, WRITE(compiler, "%+d", offset_at(compiler, instant) / 60));
+}
+
 const char *zone_shift(const Compiler *compiler, const char *moment, Period days)
 {
     GString *cases = arena_string(compiler->arena);
@@ -44,12 +56,11 @@ const char *zone_shift(const Compiler *compiler, const char *moment, Period days
     for (; at < utc_midnight(MIN(days.end, LAST_DAY)); at += DAY_SECONDS) {
         if (offset_at(compiler, at) == offset_at(compiler, at + DAY_SECONDS))
             continue;
-        g_autoptr(GDateTime) change =
-            g_date_time_new_from_unix_utc(find_change(compiler, at, at + DAY_SECONDS));
-        g_string_append_printf(cases, " WHEN %s < '%s' THEN '%+d minutes'", moment,
-                               calendar_format(compiler->arena, change, "%F %T"),
-                               offset_at(compiler, at) / 60);
+        g_string_append_printf(
+            cases, " WHEN %s < %s THEN %s", moment,
+            zone_utc_literal(compiler, find_change(compiler, at, at + DAY_SECONDS)),
+            minutes_at(compiler, at));
     }
-    const char *last = WRITE(compiler, "'%+d minutes'", offset_at(compiler, at) / 60);
+    const char *last = minutes_at(compiler, at);
     return cases->len ? WRITE(compiler, "CASE%s ELSE %s END", cases->str, last) : last;
 }

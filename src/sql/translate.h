@@ -8,8 +8,8 @@
 SqlQuery *sql_parse_translated(Arena *arena, const SqlDialect *dialect, const char *source,
                                Error *error);
 
-/* Rewrites, in a bound query, sums and differences of dates that the engine would take for
- * arithmetic on their years. If it has `changed`, it must be bound again. Fails on one that has no
- * translation. */
-bool sql_translate_date_arithmetic(bool *changed, Arena *arena, const SqlDialect *dialect,
-                                   SqlQuery *query, Error *error);
+/* Rewrites, in a bound query, what the engine would misread or refuse because of its types: sums
+ * and differences of dates, sums of conditions, and literals that are set against a date, number or
+ * truth value. If it has `changed`, it must be bound again. Fails on what has no translation. */
+bool sql_translate_by_types(bool *changed, Arena *arena, const SqlDialect *dialect, SqlQuery *query,
+                            Error *error);
