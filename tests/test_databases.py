@@ -210,14 +210,17 @@ def test_password_with_punctuation(cluster, postgres):
 
 
 def test_connection_failures_name_the_cause_and_no_secret(cluster, tmp_path):
-    (tmp_path / "notes.txt").write_text("not a database, but long enough to be read as one")
+    (tmp_path / "notes.db").write_text("not a database, but long enough to be read as one")
+    (tmp_path / "empty").mkdir()
     failures = {
         cluster.url("postgres", "owner:hunter2"): (1, "password authentication failed"),
         f"postgres://u:hunter2@127.0.0.1:{free_port()}/x": (1, "refused"),
         "oracle://u:hunter2@127.0.0.1/x": (3, '"oracle://"'),
         "host=127.0.0.1 password=hunter2": (3, "not as a URL"),
         "missing.db": (3, "No such file"),
-        "notes.txt": (3, "is not a SQLite database"),
+        "notes.db": (3, "is not a SQLite database"),
+        "empty": (3, "has no CSV or Parquet files"),
+        "missing.csv": (3, "No such file"),
     }
     for database, (status, cause) in failures.items():
         run = querent("sql", "--db", database, "SELECT 1")

@@ -1,17 +1,15 @@
-/* Reads the CSV files of a table twice: to learn its columns, and to write its rows out plainly. */
-#include "base/file.h"
-#include "base/text.h"
-#include "db/duckdb/file_layout.h"
-#include "db/duckdb/file_load.h"
+#include "db/duckdb/file_clean.h"
 
-enum { FLUSH_BYTES = 256 << 10, MOST_LINES_LISTED = 5 };
+#include "base/text.h"
+
+enum { BATCH_BYTES = 32 << 20, MOST_LINES_LISTED = 5 };
 
 typedef struct {
-    CsvLayout *layouts; /* one for each file */
-    size_t files;
-    CsvColumns columns; /* those of the header, and then of the partitions */
-    size_t width;       /* of the header */
-} Table;
+    GString *rows;
+    size_t longest;
+    CsvBatchTaker *take;
+    void *taker;
+} Batch;
 
 static bool same_columns(const CsvLayout *a, const CsvLayout *b, Arena *arena)
 {
@@ -22,7 +20,7 @@ static bool same_columns(const CsvLayout *a, const CsvLayout *b, Arena *arena)
            text_equal(text_join(arena, &a->file->keys, "/"), text_join(arena, &b->file->keys, "/"));
 }
 
-static bool find_layouts(Table *table, const SourceFiles *files, const Task *task, Error *error)
+static bool find_layouts(CsvTable *table, const SourceFiles *files, const Task *task, Error *error)
 {
     table->layouts = ARENA_ARRAY(task->arena, CsvLayout, files->count);
     VEC_EACH (file, *files) {
@@ -51,30 +49,30 @@ static const char *tidy_name(Arena *arena, const char *text)
     return name->str;
 }
 
-static void add_columns(Table *table, Arena *arena)
+static void add_columns(CsvTable *table, Arena *arena)
 {
     const StringList *keys = &table->layouts->file->keys;
     for (size_t i = 0; i < table->width + keys->count; i++) {
         CsvColumn *column = ARENA_NEW(arena, CsvColumn);
         column->name = tidy_name(arena, i < table->width ? csv_field(&table->layouts->header, i)
                                                          : keys->items[i - table->width]);
-        VEC_PUSH(arena, &table->columns, column);
+        VEC_PUSH(arena, &table->fields, column);
     }
 }
 
 /* Names as they were written come first, so that no made-up name takes one. A column with neither
  * name nor values is left with a NULL name, and is dropped. */
-static void name_columns(const Table *table, Arena *arena)
+static void name_columns(const CsvTable *table, Arena *arena)
 {
     GHashTable *taken = file_name_set(arena);
     IndexList unnamed = {0};
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const char *name = table->columns.items[i]->name;
+    for (size_t i = 0; i < table->fields.count; i++) {
+        const char *name = table->fields.items[i]->name;
         if (!*name || !g_hash_table_add(taken, (char *)name))
             VEC_PUSH(arena, &unnamed, i);
     }
     VEC_EACH (i, unnamed) {
-        CsvColumn *column = table->columns.items[i];
+        CsvColumn *column = table->fields.items[i];
         const char *name = text_or(column->name, arena_printf(arena, "column_%zu", i + 1));
         column->name = *column->name || column->values || column->missing
                            ? file_claim_name(taken, arena, name)
@@ -82,36 +80,44 @@ static void name_columns(const Table *table, Arena *arena)
     }
 }
 
-static bool observe(Table *table, const Task *task, Error *error)
+static bool observe(CsvTable *table, const Task *task, Error *error)
 {
     for (CsvLayout *layout = table->layouts; layout < table->layouts + table->files; layout++) {
-        if (!csv_scan_rows(layout, table->columns.items, table->width, task, error))
+        if (!csv_scan_rows(layout, table->fields.items, table->width, task, error))
             return false;
-        for (size_t i = table->width; i < table->columns.count; i++)
+        for (size_t i = table->width; i < table->fields.count; i++)
             csv_column_observe(
-                table->columns.items[i], task->arena,
+                table->fields.items[i], task->arena,
                 (Witness){layout->file->values.items[i - table->width], layout->file, 1});
     }
     return true;
 }
 
 /* Each row starts with a constant, so that none is an empty line. */
-static void write_row(GString *out, const Table *table, const SourceFile *file,
+static void write_row(GString *out, const CsvTable *table, const SourceFile *file,
                       const CsvRecord *record)
 {
     g_string_append_c(out, '0');
-    for (size_t i = 0; i < table->columns.count; i++) {
-        if (!table->columns.items[i]->name)
+    for (size_t i = 0; i < table->fields.count; i++) {
+        if (!table->fields.items[i]->name)
             continue;
         g_string_append_c(out, ',');
-        csv_column_write(out, table->columns.items[i],
+        csv_column_write(out, table->fields.items[i],
                          i < table->width ? csv_field(record, i)
                                           : file->values.items[i - table->width]);
     }
     g_string_append_c(out, '\n');
 }
 
-static bool write_rows(CleanTable *out, FILE *stream, const Table *table, const CsvLayout *layout,
+static bool hand_over(Batch *batch, Error *error)
+{
+    bool is_taken =
+        !batch->rows->len || batch->take(batch->taker, batch->rows, batch->longest, error);
+    g_string_truncate(batch->rows, 0);
+    return is_taken;
+}
+
+static bool write_rows(Batch *batch, const CsvTable *table, const CsvLayout *layout,
                        const Task *task, Error *error)
 {
     g_autoptr(Arena) scratch = arena_new();
@@ -119,7 +125,6 @@ static bool write_rows(CleanTable *out, FILE *stream, const Table *table, const 
     reading.arena = scratch;
     CsvReader *reader = csv_open_rows(layout, &reading, error);
     CsvRecord record = {0};
-    GString *row = arena_string(scratch);
     for (size_t skipped = 0; reader && csv_read(&record, reader, error);) {
         if (!record.line)
             return true;
@@ -128,27 +133,26 @@ static bool write_rows(CleanTable *out, FILE *stream, const Table *table, const 
             skipped++;
             continue;
         }
-        write_row(g_string_truncate(row, 0), table, layout->file, &record);
-        out->longest_row = MAX(out->longest_row, row->len);
-        fwrite(row->str, 1, row->len, stream);
+        size_t start = batch->rows->len;
+        write_row(batch->rows, table, layout->file, &record);
+        batch->longest = MAX(batch->longest, batch->rows->len - start);
+        if (batch->rows->len >= BATCH_BYTES && !hand_over(batch, error))
+            break;
     }
     return false;
 }
 
-static bool write_table(CleanTable *out, const char *path, const Table *table, const Task *task,
-                        Error *error)
+bool csv_write(const CsvTable *table, CsvBatchTaker *take, void *taker, const Task *task,
+               Error *error)
 {
-    g_autoptr(FILE) stream = fopen(path, "wbe");
-    if (!stream)
-        return file_fail(error, "write", path);
-    setvbuf(stream, arena_alloc(task->arena, FLUSH_BYTES), _IOFBF, FLUSH_BYTES);
+    Batch batch = {.rows = arena_string(task->arena), .take = take, .taker = taker};
     for (size_t i = 0; i < table->files; i++)
-        if (!write_rows(out, stream, table, &table->layouts[i], task, error))
+        if (!write_rows(&batch, table, &table->layouts[i], task, error))
             return false;
-    return (fflush(stream) == 0 && !ferror(stream)) || file_fail(error, "write", path);
+    return hand_over(&batch, error);
 }
 
-static const char *describe_omissions(const Table *table, Arena *arena)
+static const char *describe_omissions(const CsvTable *table, Arena *arena)
 {
     StringList places = {0};
     size_t count = 0;
@@ -169,20 +173,20 @@ static const char *describe_omissions(const Table *table, Arena *arena)
                  : NULL;
 }
 
-bool csv_clean(CleanTable *out, const FileLoader *loader, const SourceFiles *files,
-               const Task *task, Error *error)
+bool csv_learn(CsvTable *out, const SourceFiles *files, int date_order, const Task *task,
+               Error *error)
 {
-    Table table = {0};
-    if (!find_layouts(&table, files, task, error))
+    *out = (CsvTable){0};
+    if (!find_layouts(out, files, task, error))
         return false;
-    add_columns(&table, task->arena);
-    if (!observe(&table, task, error))
+    add_columns(out, task->arena);
+    if (!observe(out, task, error))
         return false;
-    name_columns(&table, task->arena);
-    *out = (CleanTable){.description = describe_omissions(&table, task->arena)};
-    VEC_EACH (column, table.columns)
+    name_columns(out, task->arena);
+    VEC_EACH (column, out->fields)
         if (column->name)
             VEC_PUSH(task->arena, &out->columns, column);
-    csv_columns_settle(&out->columns, task->arena, table.layouts->separator, loader->date_order);
-    return write_table(out, loader->scratch, &table, task, error);
+    csv_columns_settle(&out->columns, task->arena, out->layouts->separator, date_order);
+    out->description = describe_omissions(out, task->arena);
+    return true;
 }

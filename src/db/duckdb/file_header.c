@@ -104,9 +104,11 @@ static size_t count_names(const CsvRecord *record)
     return count;
 }
 
-static bool outdoes(const CsvRecord *record, const CsvRecord *best)
+/* An empty row sets a record apart from those above, unless every row has one. */
+static bool starts_section(const Sample *sample, size_t row)
 {
-    return !best || count_names(record) + record->follows_gap > count_names(best);
+    return sample->records.items[row]->follows_gap &&
+           (row + 1 == sample->records.count || !sample->records.items[row + 1]->follows_gap);
 }
 
 /* The fullest row of names above the first row of values. Details of an export, such as its date,
@@ -121,7 +123,9 @@ static const CsvRecord *evident_header(const Sample *sample)
         bool is_wide = 2 * record->filled >= sample->usual_filled &&
                        (record->count > 1 || sample->usual_count == 1);
         if (is_wide && fit.names && fit.names >= fit.values && !(best && fit.values)) {
-            if (outdoes(record, best) && (!after_values || (record->follows_gap && !fit.values)))
+            bool is_apart = starts_section(sample, row);
+            if ((!best || count_names(record) + is_apart > count_names(best)) &&
+                (!after_values || (is_apart && !fit.values)))
                 best = record;
         } else if (fit.values && record->count >= sample->usual_count) {
             if (best)

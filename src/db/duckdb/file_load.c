@@ -1,9 +1,11 @@
 #include "db/duckdb/file_load.h"
 
 #include "base/embedded.h"
+#include "base/file.h"
 #include "base/text.h"
+#include "db/duckdb/file_clean.h"
 
-enum { LEAST_LINE_BYTES = 1 << 20, LINES_IN_BUFFER = 8 };
+enum { LEAST_LINE_BYTES = 1 << 20, LINES_IN_BUFFER = 4 };
 
 /* DuckDB takes every path for a pattern. */
 static const char *pattern_of(Arena *arena, const char *path)
@@ -37,48 +39,96 @@ static void add_comment(GString *sql, Arena *arena, const char *view, const char
                                column ? quote_name(arena, column) : "", duck_literal(arena, text));
 }
 
-/* A column with a fault fails whichever query reads it, and no other. */
-static const char *csv_sql(Arena *arena, const char *view, const CleanTable *table,
-                           const char *path)
+/* The rows of a CSV table go into the schema "loaded", with columns c0, c1… */
+typedef struct {
+    const FileLoader *loader;
+    const Task *task;
+    const CsvTable *table;
+    const char *name; /* quoted */
+} Insertion;
+
+/* In `form`, $1 is the name of a stored column and $2 its type. */
+static const char *list_stored(Arena *arena, const CsvTable *table, const char *form)
 {
-    StringList types = {0}, columns = {0};
+    StringList list = {0};
+    VEC_EACH (column, table->columns)
+        VEC_PUSH(
+            arena, &list,
+            text_fill(arena, form, TEXTS(arena_printf(arena, "c%zu", list.count), column->type)));
+    return text_join(arena, &list, ", ");
+}
+
+static bool write_scratch(const char *path, const GString *rows, Error *error)
+{
+    g_autoptr(FILE) stream = fopen(path, "wbe");
+    return (stream && fwrite(rows->str, rows->len, 1, stream) && fflush(stream) == 0) ||
+           file_fail(error, "write", path);
+}
+
+static bool insert_batch(void *taker, const GString *rows, size_t longest, Error *error)
+{
+    const Insertion *insertion = taker;
+    const FileLoader *loader = insertion->loader;
+    g_autoptr(Arena) arena = arena_new();
+    longest += LEAST_LINE_BYTES;
+    const char *sql = embedded_fill(arena, "db/duckdb/file_insert.sql", "name", insertion->name,
+                                    "path", duck_literal(arena, pattern_of(arena, loader->scratch)),
+                                    "types", list_stored(arena, insertion->table, "$1: '$2'"),
+                                    "longest", arena_printf(arena, "%zu", longest), "buffer",
+                                    arena_printf(arena, "%zu", longest * LINES_IN_BUFFER), NULL);
+    if (write_scratch(loader->scratch, rows, error) &&
+        duck_execute(loader->session, sql, insertion->task, error))
+        return true;
+    /* The engine's hint would quote a row, sensitive columns and all. */
+    if (error->code == ERROR_DATABASE) {
+        error_set(error, ERROR_IO, "could not load %s: %s", insertion->name, error->message);
+        error_hint(error, "Check the free space for the cache folder, and the free memory.");
+    }
+    return false;
+}
+
+/* A column with a fault fails whichever query reads it, and no other. */
+static const char *view_sql(Arena *arena, const char *name, const CsvTable *table)
+{
+    StringList columns = {0};
     GString *comments = arena_string(arena);
-    add_comment(comments, arena, view, NULL, table->description);
+    add_comment(comments, arena, name, NULL, table->description);
     VEC_EACH (column, table->columns) {
-        const char *stored = arena_printf(arena, "c%zu", types.count);
         const char *value = column->fault
                                 ? arena_printf(arena, "CAST(error(%s) AS %s)",
                                                duck_literal(arena, column->fault), column->type)
-                                : stored;
-        VEC_PUSH(arena, &types, arena_printf(arena, "%s: '%s'", stored, column->type));
+                                : arena_printf(arena, "loaded.%s.c%zu", name, columns.count);
         VEC_PUSH(arena, &columns,
                  arena_printf(arena, "%s AS %s", value, quote_name(arena, column->name)));
-        add_comment(comments, arena, view, column->name, column->description);
+        add_comment(comments, arena, name, column->name, column->description);
     }
-    size_t longest = table->longest_row + LEAST_LINE_BYTES;
-    const char *sql = embedded_fill(
-        arena, "db/duckdb/file_clean.sql", "name", view, "path",
-        duck_literal(arena, pattern_of(arena, path)), "types", text_join(arena, &types, ", "),
-        "columns", text_join(arena, &columns, ", "), "longest", arena_printf(arena, "%zu", longest),
-        "buffer", arena_printf(arena, "%zu", longest * LINES_IN_BUFFER), NULL);
-    return g_string_prepend(comments, sql)->str;
+    return arena_printf(arena, "CREATE VIEW main.%s AS SELECT %s FROM loaded.%s;\n%s", name,
+                        text_join(arena, &columns, ", "), name, comments->str);
 }
 
 static bool load_csv(const FileLoader *loader, const FileTable *table, const Task *task,
                      Error *error)
 {
     Arena *arena = task->arena;
-    CleanTable clean;
+    CsvTable csv;
     task_report(task, (Progress){.text = arena_printf(arena, "Reading %s", table->entry)});
-    if (!csv_clean(&clean, loader, &table->files, task, error))
+    if (!csv_learn(&csv, &table->files, loader->date_order, task, error))
         return false;
-    if (clean.description)
-        task_report(
-            task, (Progress){.text = arena_printf(arena, "%s: %s", table->entry, clean.description),
-                             .lasting = true});
-    return duck_execute(loader->session,
-                        csv_sql(arena, quote_name(arena, table->name), &clean, loader->scratch),
-                        task, error);
+    if (csv.description)
+        task_report(task,
+                    (Progress){.text = arena_printf(arena, "%s: %s", table->entry, csv.description),
+                               .lasting = true});
+    Insertion insertion = {loader, task, &csv, quote_name(arena, table->name)};
+    const char *create = arena_printf(
+        arena, "BEGIN; CREATE SCHEMA IF NOT EXISTS loaded; CREATE TABLE loaded.%s (%s)",
+        insertion.name, list_stored(arena, &csv, "$1 $2"));
+    bool is_loaded =
+        duck_execute(loader->session, create, task, error) &&
+        csv_write(&csv, insert_batch, &insertion, task, error) &&
+        duck_execute(loader->session, view_sql(arena, insertion.name, &csv), task, error);
+    if (!is_loaded)
+        duck_execute(loader->session, "ROLLBACK", task, &(Error){0});
+    return is_loaded && duck_execute(loader->session, "COMMIT", task, error);
 }
 
 static bool load_parquet(const FileLoader *loader, const FileTable *table, const Task *task,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "db/duckdb/duckdb.h"
-#include "db/duckdb/file_column.h"
 #include "db/duckdb/file_list.h"
 
 typedef struct {
@@ -18,13 +17,3 @@ bool file_load_all(const FileLoader *loader, const FileListing *listing, const T
 
 /* Adds what a session must be allowed, if it is to read `path`. */
 void file_allow(StringList *allowed_paths, Arena *arena, const char *path);
-
-/* A CSV table, written out again in the one form that file_clean.sql reads. */
-typedef struct {
-    CsvColumns columns;
-    size_t longest_row;      /* in bytes */
-    const char *description; /* of the lines that were left out; may be NULL */
-} CleanTable;
-
-bool csv_clean(CleanTable *out, const FileLoader *loader, const SourceFiles *files,
-               const Task *task, Error *error);

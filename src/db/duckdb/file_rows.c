@@ -9,12 +9,12 @@
 enum { LOOKAHEAD = 32 };
 
 static const char TOTAL_WORDS[] =
-    "total totals subtotal sum average mean totaal totale totales totalt totaux summe gesamt "
+    "total totals subtotal sum totaal totale totales totalt totaux summe gesamt "
     "gesamtsumme gesamtergebnis zwischensumme summa suma somme razem toplam итого Итого всего "
     "Всего 合计 合計 "
     "总计 小计 小計 합계";
 
-typedef enum { LABEL_NONE, LABEL_PARTLY_TOTAL, LABEL_TOTAL } Label;
+typedef enum { LABEL_NONE, LABEL_AVERAGE, LABEL_PARTLY_TOTAL, LABEL_TOTAL } Label;
 
 /* A column's sums at some moment, under each decimal mark. */
 typedef struct {
@@ -40,6 +40,14 @@ typedef struct {
 static bool fail(const Scan *scan, size_t line, const char *fault, const char *hint, Error *error)
 {
     return csv_fail(error, scan->layout->file, line, fault, hint);
+}
+
+static bool fail_for_heading(const Scan *scan, size_t line, Error *error)
+{
+    return fail(scan, line, "looks like a second row of headings or units",
+                "Keep one table in the file, with one row of names above it, and only numbers "
+                "below the name of a column of numbers.",
+                error);
 }
 
 static size_t first_filled(const CsvRecord *record)
@@ -72,7 +80,7 @@ static GHashTable *index_total_words(Arena *arena)
 }
 
 /* "Grand total:" is a total; "East total" and "Total Wine" are so only in part. */
-static Label label_of(const Scan *scan, const char *text)
+static Label read_label(const Scan *scan, const char *text)
 {
     static const char GAPS[] = " :-*()";
     bool has_total = false, has_other = false;
@@ -87,6 +95,22 @@ static Label label_of(const Scan *scan, const char *text)
             has_other = true;
     }
     return !has_total ? LABEL_NONE : has_other ? LABEL_PARTLY_TOTAL : LABEL_TOTAL;
+}
+
+/* Of a row's first value, or else of a later one that is just such a word: East,Total,300. */
+static Label label_of(const Scan *scan, const CsvRecord *record)
+{
+    if (!scan->has_numbers)
+        return LABEL_NONE;
+    size_t first = first_filled(record);
+    if (text_in_words(csv_field(record, first), "average mean"))
+        return LABEL_AVERAGE;
+    Label label = read_label(scan, csv_field(record, first));
+    for (size_t i = first + 1; !label && i < scan->width; i++)
+        if (scan->layout->kinds[i] == CELL_TEXT &&
+            g_hash_table_contains(scan->total_words, csv_field(record, i)))
+            label = LABEL_TOTAL;
+    return label;
 }
 
 static void take_tallies(Tally *out, const Scan *scan)
@@ -152,25 +176,33 @@ static Likeness compare(const Scan *scan, const CsvRecord *record, bool is_last)
 
 typedef enum { ROW_DATA, ROW_TOTAL, ROW_DOUBTFUL } RowKind;
 
+/* Two numbers add up to a third by chance too often: 1, 2, 3. */
+static RowKind judge_unlabelled(const CsvRecord *record, const Likeness *row)
+{
+    CellKind start = csv_cell_kind(csv_field(record, 0));
+    if (row->is_described || row->terms < 2)
+        return ROW_DATA;
+    if (start == CELL_EMPTY && row->is_sparse)
+        return row->all_are_sums ? ROW_TOTAL : ROW_DOUBTFUL;
+    bool is_set_apart = row->is_sparse || record->follows_gap;
+    if (start == CELL_TEXT && row->all_are_sums)
+        return row->terms > 2 || is_set_apart ? ROW_DOUBTFUL : ROW_DATA;
+    return row->terms > 2 && is_set_apart ? ROW_DOUBTFUL : ROW_DATA;
+}
+
 /* A total is left out only if the arithmetic bears it out: a company may be called Total. */
 static RowKind judge(const Scan *scan, const CsvRecord *record, Label label, bool is_last)
 {
     Likeness row = compare(scan, record, is_last);
-    bool has_label = csv_cell_kind(csv_field(record, first_filled(record))) == CELL_TEXT;
-    if (row.is_described)
-        return is_last && row.terms > 1 && (label == LABEL_TOTAL || (label && row.is_sparse))
-                   ? ROW_TOTAL
-                   : ROW_DATA;
-    if (!label && row.is_sparse && row.terms > 1)
-        return row.all_are_sums && (!has_label || row.terms > 2) ? ROW_TOTAL : ROW_DOUBTFUL;
     if (!label)
-        return row.all_are_sums && row.terms > 2 && (has_label || record->follows_gap)
-                   ? ROW_DOUBTFUL
-                   : ROW_DATA;
-    bool is_set_apart = row.is_sparse || (is_last && label == LABEL_TOTAL);
-    if (row.terms > 1 || (row.terms && (is_set_apart || label == LABEL_TOTAL || scan->has_totals)))
+        return judge_unlabelled(record, &row);
+    bool is_set_apart = row.is_sparse || (is_last && label != LABEL_PARTLY_TOTAL);
+    bool is_expected = scan->has_totals || (is_set_apart && !row.is_described);
+    bool adds_up = row.terms > (is_expected ? 0 : 1) && (row.all_are_sums || is_set_apart);
+    if (adds_up && label != LABEL_AVERAGE &&
+        (label == LABEL_TOTAL || !row.is_described || row.is_sparse))
         return ROW_TOTAL;
-    return is_set_apart ? ROW_DOUBTFUL : ROW_DATA;
+    return is_set_apart && !row.is_described ? ROW_DOUBTFUL : ROW_DATA;
 }
 
 static void tally_labelled(Scan *scan, const CsvRecord *record)
@@ -251,8 +283,7 @@ static bool take_row(Scan *scan, const CsvRecord *record, bool is_last, Error *e
 {
     if (repeats_header(scan, record))
         return skip(scan, record);
-    Label label =
-        scan->has_numbers ? label_of(scan, csv_field(record, first_filled(record))) : LABEL_NONE;
+    Label label = label_of(scan, record);
     RowKind kind = label || is_last ? judge(scan, record, label, is_last) : ROW_DATA;
     if (kind == ROW_TOTAL) {
         take_tallies(scan->at_subtotal, scan);
@@ -264,11 +295,10 @@ static bool take_row(Scan *scan, const CsvRecord *record, bool is_last, Error *e
                     "Delete it or, if it is a row like the others, move it up and fill it in.",
                     error);
     if ((!scan->rows || record->follows_gap) && csv_is_heading(scan->layout, record))
-        return fail(scan, record->line, "looks like a second row of headings or units",
-                    "Keep one table in the file, with one row of names above it.", error);
+        return fail_for_heading(scan, record->line, error);
     if (!check_width(scan, record, error))
         return false;
-    if (label)
+    if (label >= LABEL_PARTLY_TOTAL)
         tally_labelled(scan, record);
     for (size_t i = 0; i < scan->width; i++) {
         Witness value = {csv_field(record, i), scan->layout->file, record->line};
@@ -284,12 +314,6 @@ static bool is_lone_text(const CsvRecord *record)
     return record->count == 1 && csv_cell_kind(csv_field(record, 0)) == CELL_TEXT;
 }
 
-static bool is_total(const Scan *scan, const CsvRecord *record)
-{
-    return scan->has_numbers &&
-           label_of(scan, csv_field(record, first_filled(record))) == LABEL_TOTAL;
-}
-
 /* The number of the first footnote, of the records from `first` to before `end`. A lone text at the
  * end is a footnote when something sets it apart from a row that has only its first value. */
 static size_t find_footnotes(const Scan *scan, const CsvRecord *ring, size_t first, size_t end)
@@ -301,10 +325,25 @@ static size_t find_footnotes(const Scan *scan, const CsvRecord *ring, size_t fir
     for (; start < end; start++) {
         const CsvRecord *record = &ring[start % LOOKAHEAD];
         if (record->follows_gap || record->starts.count == 1 || *scan->layout->kinds != CELL_TEXT ||
-            (start > first && is_total(scan, &ring[(start - 1) % LOOKAHEAD])))
+            (start > first && label_of(scan, &ring[(start - 1) % LOOKAHEAD]) == LABEL_TOTAL))
             break;
     }
     return start;
+}
+
+/* With one column of numbers, a second heading shows only as the one word in it. */
+static bool check_first_row(const Scan *scan, Error *error)
+{
+    const CsvColumn *only = NULL;
+    for (size_t i = 0; i < scan->width; i++) {
+        if (scan->layout->kinds[i] != CELL_TEXT && only)
+            return true;
+        only = scan->layout->kinds[i] != CELL_TEXT ? scan->columns[i] : only;
+    }
+    if (!only || !only->has_words || only->values != only->numbers.count + 1 ||
+        only->not_number.file != scan->layout->file || only->not_number.line != scan->first_line)
+        return true;
+    return fail_for_heading(scan, scan->first_line, error);
 }
 
 static bool take_last_rows(Scan *scan, const CsvRecord *ring, size_t first, size_t end,
@@ -316,7 +355,7 @@ static bool take_last_rows(Scan *scan, const CsvRecord *ring, size_t first, size
             skip(scan, &ring[i % LOOKAHEAD]);
         else if (!take_row(scan, &ring[i % LOOKAHEAD], i + 1 == footnotes, error))
             return false;
-    return check_labelled(scan, error);
+    return check_labelled(scan, error) && check_first_row(scan, error);
 }
 
 static Scan start_scan(CsvLayout *layout, CsvColumn *const *columns, size_t width, Arena *arena)

@@ -8,6 +8,7 @@ enum {
     NARROW_DIGITS = 12, /* leaves a product room in DECIMAL(18), which is the faster */
     DOUBLE_DIGITS = 17,
     FINEST_WRITTEN_SCALE = 12,
+    SERIAL_DIGITS = 5,
     UNSETTLED = -1,
 };
 
@@ -133,6 +134,9 @@ static void settle_numbers(CsvColumn *column, const Context *context)
         column->description = "Percentages, held as fractions: 12% is 0.12.";
     else if (numbers->unit_kind)
         column->description = arena_printf(context->arena, "In %s.", numbers->unit);
+    else if (numbers->readings[mark].whole_digits == SERIAL_DIGITS &&
+             text_has_word(context->arena, column->name, "date datum"))
+        column->description = "Probably a spreadsheet's dates, which count days from 1899-12-30.";
 }
 
 static unsigned possible_orders(const CsvColumn *column)

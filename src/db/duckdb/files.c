@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "db/duckdb/file_load.h"
+#include "db/duckdb/file_value.h"
 
 #include <errno.h>
 #include <fcntl.h>
