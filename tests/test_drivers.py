@@ -163,3 +163,11 @@ def test_the_engine_stops_what_gets_past_the_guard(any_engine):
     assert last == {"rows": 1}
     assert any_engine.rows(any_engine.shop, state) == before
     assert [path.name for path in Path().iterdir() if path.name != "home"] == []
+
+
+@pytest.mark.parametrize("database", ["data/sales.csv", "data"])
+def test_an_export_never_replaces_a_file_that_is_queried(database):
+    Path("data").mkdir()
+    Path("data/sales.csv").write_text("amount\n5\n")
+    assert run_sql(database, "SELECT 1", "--output", "data/sales.csv")["error"]["code"] == "usage"
+    assert Path("data/sales.csv").read_text() == "amount\n5\n"

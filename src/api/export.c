@@ -129,7 +129,7 @@ bool export_rows(Answer *answer, const Request *request, const char *path, const
                      .writer = {.out = arena_string(arena)}};
     struct stat old;
     bool replaces = stat(path, &old) == 0;
-    if (db_target_same(database_target(request->database), &(DbTarget){.location = path})) {
+    if (db_target_holds(database_target(request->database), path)) {
         error_set(error, ERROR_USAGE, "cannot write to \"%s\", which is the database", path);
         return error_hint(error, "Name another file.");
     }

@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <stdlib.h>
+
 static const struct {
     const char *schemes; /* the usual one first */
     const char *module;
@@ -197,6 +199,17 @@ bool db_target_same(const DbTarget *a, const DbTarget *b)
         return file_is_same(a->location, b->location);
     g_autoptr(Arena) arena = arena_new();
     return text_equal_folded(db_target_server(arena, a), db_target_server(arena, b));
+}
+
+bool db_target_holds(const DbTarget *target, const char *path)
+{
+    g_autoptr(Arena) arena = arena_new();
+    char *above =
+        db_target_is_local(target) ? arena_defer(arena, free, realpath(path, NULL)) : NULL;
+    for (; above && *above; *strrchr(above, '/') = '\0')
+        if (file_is_same(above, target->location))
+            return true;
+    return false;
 }
 
 const char *db_target_title(Arena *arena, const DbTarget *target)

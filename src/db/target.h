@@ -69,5 +69,8 @@ const char *db_target_server(Arena *arena, const DbTarget *target);
 /* Whether both lead to the same file, or to the same host, port and database. */
 bool db_target_same(const DbTarget *a, const DbTarget *b);
 
+/* Whether `path` is the target's file, or a file that exists in or below its folder. */
+bool db_target_holds(const DbTarget *target, const char *path);
+
 /* A short name: that of the file without its extension, or of the database on a server. */
 const char *db_target_title(Arena *arena, const DbTarget *target);

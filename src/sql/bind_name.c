@@ -32,7 +32,9 @@ bool bind_is_named(const Binder *binder, const SqlSource *source, const SqlNames
     if (count > 3 || !same_table_name(binder, sql_source_name(source), path->items[count - 1].text))
         return false;
     return count == 1 ||
-           (source->relation && (!source->alias.text || follows(binder, NAMES_REPEAT)) &&
+           (source->relation &&
+            (!source->alias.text || follows(binder, NAMES_REPEAT) ||
+             (binder->view && binder->dialect->lexis & LEXIS_BACKTICKS)) &&
             same_table_name(binder, source->relation->schema, path->items[count - 2].text) &&
             (count == 2 ||
              same_name(binder, binder->binding->catalog->database, path->items[0].text)));
@@ -183,13 +185,13 @@ static bool is_column(const SqlField *field)
 
 /* What else the name of one of those could mean, for the guard to judge as well: a column, or a
  * table. */
-static void note_rivals(Binder *binder, SqlExpr *alias, const Scope *scope)
+static void note_rivals(Binder *binder, SqlExpr *alias, const Scope *scope, const Scope *end)
 {
     SqlField *rival = bind_add_field(binder, &(SqlFieldList){0}, NULL, "");
-    const char *name = sql_last_name(&alias->path);
-    for (; scope; scope = scope->outer) {
+    const char *name = alias->path.items[0].text;
+    for (; scope != end; scope = scope->outer) {
         VEC_EACH (source, scope->query->sources) {
-            bool is_row = follows(binder, NAMES_WHOLE_ROWS) &&
+            bool is_row = follows(binder, NAMES_WHOLE_ROWS) && alias->path.count == 1 &&
                           same_name(binder, sql_source_name(source), name);
             if (bind_spend(binder, source->fields.count))
                 VEC_EACH (field, source->fields)
@@ -213,7 +215,7 @@ static bool bind_members(Binder *binder, SqlExpr *expr, const Scope *scope)
         record->path = (SqlNames){path.items, count, count};
         bind_to_field(binder, record, field, scope);
         if (!is_column(field))
-            note_rivals(binder, record, scope);
+            note_rivals(binder, record, scope, NULL);
         expr->kind = EXPR_MEMBER;
         expr->path = (SqlNames){path.items + count, path.count - count, path.count - count};
         VEC_PUSH(binder->arena, &expr->args, record);
@@ -255,10 +257,14 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *innermost)
                       "column \"%s\" is one of USING", name.text);
         if (search.field) {
             bind_to_field(binder, column, search.field, scope);
-            if (!is_column(search.field) && follows(binder, NAMES_UNSETTLED))
-                note_rivals(binder, column, innermost);
-            else if (column->is_outer)
+            if (!is_column(search.field) && follows(binder, NAMES_UNSETTLED)) {
+                note_rivals(binder, column, innermost, NULL);
+            } else if (column->is_outer) {
                 pin_outer_column(binder, column);
+                /* On its way out, it may still be taken for a row, or for a member of a column. */
+                if (follows(binder, NAMES_UNSETTLED))
+                    note_rivals(binder, column, innermost, scope);
+            }
             return true;
         }
         if (follows(binder, NAMES_MEMBERS) && bind_members(binder, column, scope))
