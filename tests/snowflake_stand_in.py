@@ -249,7 +249,7 @@ class StandIn(ThreadingHTTPServer):
         schema = body.get("schema", "PUBLIC")
         session = {
             "CURRENT_VERSION": "9.0.0",
-            "CURRENT_DATABASE": named and named.name,
+            "CURRENT_DATABASE": named and body["database"],
             "CURRENT_SCHEMA": schema if named and schema in named.schemas else None,
             "IS_ROLE_IN_SESSION": body.get("role") == "SYSADMIN",
         }

@@ -237,7 +237,8 @@ class Database:
         used = [node for node in used if isinstance(node, exp.Identifier)]
         aliases = tree.find_all(exp.Alias, exp.TableAlias)
         given = [
-            [node.args.get("alias") or node.this, *(node.args.get("columns") or [])] for node in aliases
+            [node.args.get("alias") or node.this, *(node.args.get("columns") or [])]
+            for node in aliases
         ]
         known = self.names | {name.name for names in given for name in names if name}
         folded = {name.upper() for name in known}

@@ -37,8 +37,10 @@ const SqlDialect SQL_SNOWFLAKE = {
         "revoke right rlike row rows sample select set some start table tablesample then to "
         "trigger true try_cast union unique update using values when whenever where with",
     .types =
-        "number decimal dec numeric int integer bigint smallint tinyint byteint float float4 "
-        "float8 double real varchar char character nchar nvarchar string text binary varbinary "
+        "number decimal dec numeric decfloat int integer bigint smallint tinyint byteint float "
+        "float4 "
+        "float8 double real varchar char character nchar nvarchar varchar2 uuid string text binary "
+        "varbinary "
         "boolean date datetime time timestamp timestamp_ltz timestamp_ntz timestamp_tz "
         "timestampltz timestampntz timestamptz interval variant object array geography geometry",
     .clock_literals =

@@ -113,13 +113,13 @@ static bool is_query(Arena *arena, const char *sql)
     for (size_t i = 0; i < tokens.count; i++)
         if (may_act(sql, &tokens.items[i]))
             return false;
-    const SqlToken *first = tokens.items;
-    while (sql_token_is(first, "("))
+    size_t first = 0;
+    while (sql_token_is(&tokens.items[first], "("))
         first++;
-    if (!sql_token_is(first, "WITH"))
-        return sql_token_is(first, "SELECT");
-    return first + AFTER_WITH_NAME_AS < tokens.items + tokens.count &&
-           !sql_token_is(first + AFTER_WITH_NAME_AS, "PROCEDURE");
+    if (!sql_token_is(&tokens.items[first], "WITH"))
+        return sql_token_is(&tokens.items[first], "SELECT");
+    size_t body = first + AFTER_WITH_NAME_AS;
+    return body < tokens.count && !sql_token_is(&tokens.items[body], "PROCEDURE");
 }
 
 bool sf_run(void *connection, const char *sql, RowSink *sink, const Task *task, Error *error)

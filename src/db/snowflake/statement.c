@@ -8,6 +8,7 @@
 enum {
     HTTP_OK = 200,
     HTTP_RUNNING = 202,
+    HTTP_BAD_REQUEST = 400,
     HTTP_UNAUTHORIZED = 401,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
@@ -26,6 +27,7 @@ static const struct {
 } SETUP_FAULTS[] = {
     {"000606 391920", "Name a warehouse that the role may use, with warehouse=NAME."},
     {"390186 390189", "Name a role that is granted to the user, and that the token or key allows."},
+    {"090030", "The catalog is too large to list. Use a role that is granted fewer schemas."},
 };
 
 /* Snowflake's messages run over several lines, and end in a full stop. */
@@ -68,9 +70,9 @@ static bool fail_reply(const SfConnection *connection, const WebRequest *request
         return error_hint(error, "Check the account identifier, which is ORG-ACCOUNT or a locator "
                                  "with its region, and the account's network policy.");
     }
-    return message && reply->status != HTTP_OK && reply->status != HTTP_RUNNING
-               ? fail_statement(reply, message, error)
-               : web_fail_reply(request, reply, error);
+    bool is_refusal = reply->status >= HTTP_BAD_REQUEST && reply->status <= HTTP_STATEMENT_FAILED;
+    return message && is_refusal ? fail_statement(reply, message, error)
+                                 : web_fail_reply(request, reply, error);
 }
 
 static bool prepare(WebRequest *out, Arena *arena, const SfConnection *connection, const char *url,
