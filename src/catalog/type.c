@@ -14,7 +14,7 @@ static const struct {
     [TYPE_INTEGER] = {"integer",
                       "integer int bigint smallint tinyint mediumint int2 int4 int8 hugeint "
                       "utinyint usmallint uinteger ubigint uhugeint byteint signed unsigned"},
-    [TYPE_DECIMAL] = {"decimal", "numeric decimal dec number"},
+    [TYPE_DECIMAL] = {"decimal", "numeric decimal dec number decfloat"},
     [TYPE_FLOAT] = {"float", "double float real float4 float8"},
     [TYPE_TEXT] = {"text", "text varchar character char bpchar nvarchar nchar national name "
                            "citext clob string varchar2 tinytext mediumtext longtext enum"},
