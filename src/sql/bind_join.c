@@ -63,6 +63,12 @@ static SqlFieldList bind_using(Binder *binder, SqlSource *join)
 {
     SqlFieldList joined = {0};
     SqlNames names = join->natural ? shared_names(binder, join) : join->using;
+    /* Only the engine knows what it calls a column that has no alias. */
+    if (join->natural && follows(binder, NAMES_UNSETTLED)) {
+        join->natural = false;
+        join->using = names;
+        join->on = names.count ? NULL : sql_literal(binder->arena, EXPR_BOOLEAN, "TRUE");
+    }
     VEC_EACH (name, names) {
         SqlField *left = field_to_join_on(binder, join->left, name);
         SqlField *right = field_to_join_on(binder, join->right, name);

@@ -258,6 +258,9 @@ bool bind_try_column(Binder *binder, SqlExpr *column, const Scope *innermost)
         if (search.field) {
             bind_to_field(binder, column, search.field, scope);
             if (!is_column(search.field) && follows(binder, NAMES_UNSETTLED)) {
+                if (text_equal_folded(name.text, "_rowid"))
+                    bind_fail(binder, ERROR_UNKNOWN_NAME, name.offset, "Choose another alias.",
+                              "\"_rowid\" may mean a table's key");
                 note_rivals(binder, column, innermost, NULL);
             } else if (column->is_outer) {
                 pin_outer_column(binder, column);

@@ -86,6 +86,10 @@ static SqlField *add_result(Binder *binder, SqlFieldList *fields, const char *na
 
 static void bind_item(Binder *binder, SqlQuery *select, SqlItem *item, const Scope *scope)
 {
+    const char *alias = text_or(item->alias.text, "x");
+    if (binder->dialect->lexis & LEXIS_BACKTICKS && (unsigned char)*alias <= ' ')
+        bind_fail(binder, ERROR_SYNTAX, item->alias.offset, "The server would drop it.",
+                  "an alias starts with a space");
     if (item->expr->kind != EXPR_STAR) {
         bind_expr(binder, item->expr, scope);
         if (!binder->failed)
