@@ -13,7 +13,7 @@ DATA_HOME = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share"
 PREFIX = Path(os.environ.get("QUERENT_TRINO_PREFIX") or DATA_HOME / "querent/trino")
 CATALOGS = {
     "memory": "memory.max-data-per-node=128MB",
-    "tpch": "tpch.column-naming=STANDARD\ntpch.double-type-mapping=DECIMAL\ntpch.splits-per-node=1",
+    "tpch": "tpch.double-type-mapping=DECIMAL\ntpch.splits-per-node=1",
     "tpcds": "tpcds.splits-per-node=1",
 }
 # Queries here are small and each runs once, so the optimizing compiler would cost more than it saves.
@@ -33,6 +33,15 @@ task.concurrency=1
 query.min-expire-age=30s
 query.max-history=50
 """
+# Anyone may do anything, but for one user.
+RULES = {
+    "catalogs": [{"user": "restricted", "catalog": "system", "allow": "none"}, {"allow": "all"}],
+    "system_session_properties": [{"user": "restricted", "allow": False}, {"allow": True}],
+    "tables": [
+        {"user": "restricted", "table": "salaries", "privileges": []},
+        {"privileges": ["SELECT", "INSERT", "DELETE", "UPDATE", "OWNERSHIP", "GRANT_SELECT"]},
+    ],
+}
 
 
 def trino_query(server, sql, catalog="memory", schema=None):
@@ -55,6 +64,10 @@ def write_config(folder, port):
     (folder / "etc/catalog").mkdir(parents=True)
     (folder / "plugin").mkdir()
     (folder / "etc/config.properties").write_text(CONFIG.format(port=port))
+    (folder / "etc/rules.json").write_text(json.dumps(RULES))
+    (folder / "etc/access-control.properties").write_text(
+        "access-control.name=file\nsecurity.config-file=etc/rules.json\n"
+    )
     for name, settings in CATALOGS.items():
         (folder / "plugin" / name).symlink_to(PREFIX / "opt/trino-server/plugin" / name)
         (folder / f"etc/catalog/{name}.properties").write_text(
@@ -67,7 +80,7 @@ def wait_for_first_query(server, process, log):
     deadline = time.monotonic() + 240
     while True:
         try:
-            return trino_query(server, "SELECT MAX(r_name) FROM tpch.tiny.region")
+            return trino_query(server, "SELECT MAX(name) FROM tpch.tiny.region")
         except (OSError, RuntimeError):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()[-4000:]
             time.sleep(0.5)

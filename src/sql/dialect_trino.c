@@ -47,7 +47,8 @@ const SqlDialect SQL_TRINO = {
             [CLOCK_DATE] = "DATE '%F'",
             [CLOCK_TIME] = "TIME '%T%:z'",
             [CLOCK_LOCAL_TIME] = "TIME '%T'",
-            [CLOCK_TIMESTAMP] = "TIMESTAMP '%F %T.%f %:z'",
+            /* Arithmetic follows the value's zone, and a bare offset has no summer time. */
+            [CLOCK_TIMESTAMP] = "AT_TIMEZONE(TIMESTAMP '%F %T.%f %:z', CURRENT_TIMEZONE())",
             [CLOCK_LOCAL_TIMESTAMP] = "TIMESTAMP '%F %T.%f'",
         },
     .operators = OPERATORS,

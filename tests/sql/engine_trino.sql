@@ -15,7 +15,7 @@ SELECT d FROM UNNEST(sequence(DATE '2026-01-01', DATE '2026-03-01', INTERVAL '1'
 SELECT r.a, t.r.b, r[1], ARRAY[5, 6][2], MAP(ARRAY['k'], ARRAY[7])['k'] FROM (SELECT CAST(ROW(1, 'x') AS ROW(a INTEGER, b VARCHAR)) AS r) t
 SELECT CAST(ROW(1, 2) AS ROW(a INTEGER, b INTEGER)).b, CAST(JSON '[1]' AS ARRAY(BIGINT)), CAST(JSON '{"a":1}' AS MAP(VARCHAR, DOUBLE))
 SELECT TRY_CAST('x' AS INTEGER), TRY(1 / 0), IF(1 > 2, 'a'), IF(1 < 2, 'a', 'b'), DECIMAL '1.50', DOUBLE '2', BIGINT '3', CAST(1 AS DOUBLE PRECISION), 1e0 * 2 / 3, 1.0 * 2 / 3
-SELECT CAST('2026-01-02 03:04:05.678901 UTC' AS TIMESTAMP(6) WITH TIME ZONE), CAST('03:04' AS TIME(0)), X'00ff', U&'\00e9', 'a\b'
+SELECT CAST('2026-01-02 03:04:05.678901 UTC' AS TIMESTAMP(6) WITH TIME ZONE), CAST('03:04' AS TIME(0)), X'00ff', 'é', 'a\b'
 SELECT json_extract_scalar('{"a": [1]}', '$.a[0]'), json_value('{"a": 2}', 'lax $.a'), json_query('{"a": [1]}', 'lax $.a'), json_exists('{}', 'lax $.a'), json_array(1, 2)
 SELECT TRIM(LEADING 'x' FROM 'xa'), TRIM(' a '), SUBSTRING('abc' FROM 2 FOR 1), POSITION('b' IN 'abc'), NORMALIZE('a', NFKC), format('%,d', 1234), 'a' || 'b' LIKE 'a#_' ESCAPE '#'
 SELECT (1 = 1) IS NULL, (1 IS NULL) = false, (1 < 2) = (2 < 3), (1 IN (1)) = true, (1 BETWEEN 0 AND 2) IS DISTINCT FROM true, NOT 1 = 2, - (-1), ('a' LIKE 'b') IN (true), (1 IS NULL) IS NULL
