@@ -33,6 +33,8 @@ def snowflake(stand_in):
                 "12345678901234567890123456789",
             ),
             "1.50": ("decimal", "1.50"),
+            "SUM(9007199254740993)": ("integer", "9007199254740993"),
+            "TO_CHAR(COALESCE('2026-02-03'::DATE, NULL), 'YYYY-MM')": ("text", "2026-02"),
             "TRUE": ("boolean", True),
             "'-inf'::FLOAT": ("float", "-Infinity"),
             "'1969-07-20'::DATE": ("date", "1969-07-20"),

@@ -143,8 +143,21 @@ class Database:
         return self.duck.cursor().execute(f'USE {self.name}."{schema}"')
 
     def to_duckdb(self, tree):
+        for call in list(tree.find_all(exp.ToChar)):
+            # sqlglot drops the format unless it can see that the value is a time.
+            pattern = call.args.get("format")
+            if pattern and re.search(r"(?i)YY|MM|MON|DD|HH", pattern.name):
+                text = f"TO_CHAR(CAST({call.this.sql('snowflake')} AS TIMESTAMP), {pattern.sql()})"
+                call.replace(sqlglot.parse_one(text, read="snowflake"))
+        for cast in tree.find_all(exp.TryCast):
+            cast.meta["is_written"] = True
         # The cursor's own execute would read every row, and could not be interrupted.
-        return self.translator._transform(tree, None).sql(dialect="duckdb")
+        tree = self.translator._transform(tree, None)
+        # fakesnow makes a float of whatever is summed, where Snowflake stays exact.
+        for cast in list(tree.find_all(exp.TryCast)):
+            if isinstance(cast.parent, exp.AggFunc) and not cast.meta.get("is_written"):
+                cast.replace(cast.this)
+        return tree.sql(dialect="duckdb")
 
     def create(self, cursor, statement):
         tree = parse(statement)
