@@ -301,6 +301,28 @@ def test_policy_follows_views_and_generated_columns(mysql_server, people_policy)
     assert {sql: refusal_of(url, sql, *people_policy) for sql in expected} == expected
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT name FROM t NATURAL JOIN (SELECT 7 AS ` ssn`) guess",
+        "SELECT name FROM t NATURAL JOIN (SELECT 'pin') guess",
+        "SELECT name AS _rowid FROM t GROUP BY name HAVING MAX(_rowid) = 7",
+    ],
+)
+def test_names_that_only_the_server_would_resolve(mysql_server, sql):
+    columns = "[{name: ssn, sensitive: true}, {name: pin, sensitive: true}]"
+    Path("model.yaml").write_text(f"tables: [{{name: t, columns: {columns}}}]")
+    table = (
+        "CREATE TABLE t (ssn INT PRIMARY KEY, pin TEXT, name TEXT); INSERT INTO t VALUES ({}, 'a')"
+    )
+    first, second = (
+        run_sql(mysql_server.create(table.format(secrets)), sql, "--semantic", "model.yaml")
+        for secrets in ("7, 'pin'", "8, 'other'")
+    )
+    assert first["status"] != "failed"
+    assert first["rows"] == second["rows"]
+
+
 def test_a_view_that_cannot_be_seen_into_is_out_of_scope(mysql_server, people_policy):
     url = mysql_server.create(PEOPLE)
     other = mysql_server.create(
@@ -366,6 +388,15 @@ def test_the_server_stops_a_query_whose_client_has_died(mysql):
         wait_until(lambda: mysql.count_running(mysql.shop))
         process.kill()
     wait_until(lambda: not mysql.count_running(mysql.shop))
+
+
+def test_chinook(mysql_server, public_data):
+    script_text = (public_data / "chinook/Chinook_MySql.sql").read_text(encoding="utf-8-sig")
+    mysql_rows(mysql_server.url(), script_text)
+    url = mysql_server.url("Chinook")
+    assert rows_of(url, "SELECT SUM(total) FROM Invoice") == [["2328.60"]]
+    fanned_out = run_sql(url, "SELECT SUM(total) FROM Invoice JOIN InvoiceLine USING (InvoiceId)")
+    assert [finding["check"] for finding in fanned_out["findings"]] == ["fan_out"]
 
 
 def test_a_lock_is_not_waited_for_long(mysql_server):

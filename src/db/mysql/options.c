@@ -37,9 +37,9 @@ static bool checks_in_part(void)
 
 static void set_tls(MYSQL *link, const DbAddress *address, TlsMode mode)
 {
-    my_bool checks_name = mode == TLS_VERIFY_FULL || (mode == TLS_VERIFY_CA && !checks_in_part());
-    mysql_options(link, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &checks_name);
-    mysql_options(link, MYSQL_OPT_SSL_ENFORCE, &(my_bool){mode != TLS_DISABLE});
+    bool checks_name = mode == TLS_VERIFY_FULL || (mode == TLS_VERIFY_CA && !checks_in_part());
+    mysql_options(link, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &(my_bool){(my_bool)checks_name});
+    mysql_options(link, MYSQL_OPT_SSL_ENFORCE, &(my_bool){(my_bool)(mode != TLS_DISABLE)});
     if (mode == TLS_DISABLE)
         return;
     if (mode >= TLS_VERIFY_CA)

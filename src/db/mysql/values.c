@@ -75,7 +75,7 @@ static void bind_cell(Arena *arena, MYSQL_BIND *bind, MariaCell *cell, TypeKind 
     *bind = (MYSQL_BIND){.buffer = &cell->integer,
                          .length = &cell->length,
                          .is_null = &cell->is_null,
-                         .is_unsigned = (cell->field->flags & UNSIGNED_FLAG) != 0};
+                         .is_unsigned = (my_bool)(cell->field->flags & UNSIGNED_FLAG ? 1 : 0)};
     if (kind == TYPE_FLOAT) {
         bind->buffer_type = type;
     } else if (kind == TYPE_INTEGER && type != MYSQL_TYPE_BIT) {
