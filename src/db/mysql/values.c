@@ -6,7 +6,7 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <sodium.h>
 
 enum { BINARY_CHARSET = 63, FIRST_BUFFER_SIZE = 255, MYSQL_VECTOR = 242 };
 
@@ -157,10 +157,10 @@ static Value decimal_value(const char *digits)
 static Value binary_value(Value bytes, GString *out)
 {
     g_string_assign(out, "\\x");
-    for (uint32_t i = 0; i < bytes.length; i++) {
-        g_string_append_c(out, "0123456789abcdef"[(unsigned char)bytes.text[i] >> 4]);
-        g_string_append_c(out, "0123456789abcdef"[bytes.text[i] & 15]);
-    }
+    size_t start = out->len;
+    g_string_set_size(out, start + 2 * (size_t)bytes.length);
+    sodium_bin2hex(out->str + start, out->len - start + 1, (const unsigned char *)bytes.text,
+                   bytes.length);
     return (Value){out->str, (uint32_t)out->len, VALUE_TEXT};
 }
 
