@@ -222,7 +222,8 @@ def test_a_column_that_cannot_be_settled_blocks_only_itself():
     for name, (_, cause) in cases.items():
         assert cause in failure_of(folder, f"SELECT count(v) FROM {name}")
     described = tables_of(folder)["stray"]["columns"][1]["description"]
-    assert "line 4" in described and "about" not in described
+    assert "line 4" in described
+    assert "about" not in described
 
 
 def test_other_columns_and_the_option_settle_what_is_ambiguous():
@@ -300,15 +301,11 @@ def test_queries_reach_only_the_tables_in_scope():
     )
     policy = ("--semantic", "model.yaml")
     assert rows_of("data", "SELECT name FROM staff JOIN pay USING (name)", *policy) == [["Ann"]]
-    for sql, code in {
-        "SELECT salary FROM pay": "sensitive",
-        "SELECT * FROM loaded.staff": "scope",
-        "SELECT * FROM 'data/pay.parquet'": None,
-        "SELECT * FROM read_csv('data/staff.csv')": None,
-        "COPY pay TO 'data/pay.parquet'": "write",
-    }.items():
-        refusal = refusal_of("data", sql, *policy)
-        assert refusal and refusal == (code or refusal), sql
+    assert refusal_of("data", "SELECT salary FROM pay", *policy) == "sensitive"
+    assert refusal_of("data", "SELECT * FROM loaded.staff") == "scope"
+    assert refusal_of("data", "SELECT * FROM 'data/pay.parquet'")
+    assert refusal_of("data", "SELECT * FROM read_csv('data/staff.csv')")
+    assert refusal_of("data", "COPY pay TO 'data/pay.parquet'") == "write"
 
 
 def test_the_copy_is_private_shared_and_never_stale():
@@ -327,7 +324,8 @@ def test_the_copy_is_private_shared_and_never_stale():
     save("t.csv", "n\n2\n")
     os.utime("t.csv", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert rows_of("t.csv", "SELECT n FROM t") == [[2]]
-    assert len(copies()) == 1 and not first.exists()
+    assert len(copies()) == 1
+    assert not first.exists()
 
     os.rename("t.csv", "u.csv")
     assert rows_of("u.csv", "SELECT n FROM u") == [[2]]
@@ -348,8 +346,10 @@ def test_questions_are_answered_beside_an_unsettled_column(model):
     model.will_say("SELECT sum(share) FROM t WHERE region = 'North'")
     answer = document("ask", "--db", "t.csv", *model.one_dialogue(), "What share has the north?")
     assert answer["rows"] == [["0.10"]]
-    assert "12% is 0.12" in model.requests[0].text and "'North'" in model.requests[0].text
+    assert "12% is 0.12" in model.requests[0].text
+    assert "'North'" in model.requests[0].text
 
     model.will_say("SELECT max(day) FROM t")
     answer = document("ask", "--db", "t.csv", *model.one_dialogue(), "What is the last day?")
-    assert answer["rows"] == [] and "--date-order" in answer["error"]["hint"]
+    assert answer["rows"] == []
+    assert "--date-order" in answer["error"]["hint"]

@@ -61,7 +61,7 @@ static char take_gap(const char **at)
     const char *start = *at;
     while (**at == '-' || **at == '/' || **at == '.' || **at == ',' || **at == ' ')
         ++*at;
-    return *at > start ? *start : '\0';
+    return (char)(*at > start ? *start : '\0');
 }
 
 static bool set_date(CsvMoment *moment, Part year, Part month, Part day)

@@ -42,14 +42,6 @@ static bool fail(const Scan *scan, size_t line, const char *fault, const char *h
     return csv_fail(error, scan->layout->file, line, fault, hint);
 }
 
-static bool fail_for_heading(const Scan *scan, size_t line, Error *error)
-{
-    return fail(scan, line, "looks like a second row of headings or units",
-                "Keep one table in the file, with one row of names above it, and only numbers "
-                "below the name of a column of numbers.",
-                error);
-}
-
 static size_t first_filled(const CsvRecord *record)
 {
     size_t index = 0;
@@ -295,7 +287,8 @@ static bool take_row(Scan *scan, const CsvRecord *record, bool is_last, Error *e
                     "Delete it or, if it is a row like the others, move it up and fill it in.",
                     error);
     if ((!scan->rows || record->follows_gap) && csv_is_heading(scan->layout, record))
-        return fail_for_heading(scan, record->line, error);
+        return fail(scan, record->line, "looks like a second row of headings or units",
+                    "Keep one table in the file, with one row of names above it.", error);
     if (!check_width(scan, record, error))
         return false;
     if (label >= LABEL_PARTLY_TOTAL)
@@ -343,7 +336,9 @@ static bool check_first_row(const Scan *scan, Error *error)
     if (!only || !only->has_words || only->values != only->numbers.count + 1 ||
         only->not_number.file != scan->layout->file || only->not_number.line != scan->first_line)
         return true;
-    return fail_for_heading(scan, scan->first_line, error);
+    return fail(scan, scan->first_line,
+                "has text in the column of numbers, as a second row of headings would",
+                "Keep one row of names above the table, or correct that value.", error);
 }
 
 static bool take_last_rows(Scan *scan, const CsvRecord *ring, size_t first, size_t end,
