@@ -11,6 +11,10 @@ def write_model(model, name="model.yaml"):
     return ["--semantic", name]
 
 
+def metric(calculation, **more):
+    return {"metrics": [{"name": "m", "calculation": calculation} | more]}
+
+
 def query(database, *arguments):
     return document("metrics", "query", "--db", database, *arguments)
 

@@ -20,13 +20,13 @@ def analyze(engine, question, *options):
         ("yield", "SUM(total_amount) FILTER (WHERE status = 'completed') / COUNT(*)"),
     ],
 )
-def test_each_dimension_adds_up_to_the_change(engine, subject, aggregate):
+def test_each_dimension_adds_up_to_the_change(any_engine, sqlite, subject, aggregate):
     more = write_model({"metrics": [{"name": "yield", "calculation": "revenue / order_count"}]})
-    answer = analyze(engine, f"Why did {subject} change this month?", *more)
+    answer = analyze(any_engine, f"Why did {subject} change this month?", *more)
     before, after = (
         float(
-            engine.rows(
-                engine.shop,
+            sqlite.rows(
+                sqlite.shop,
                 f"SELECT {aggregate} FROM orders WHERE ordered_at >= '2026-{month}-01' AND ordered_at < '2026-{month}-15'",
             )[0][0]
         )
@@ -36,7 +36,7 @@ def test_each_dimension_adds_up_to_the_change(engine, subject, aggregate):
     assert whole[2:] == pytest.approx((before, after, after - before), abs=1e-5)
     changes = defaultdict(list)
     for dimension, *_, change in parts:
-        changes[dimension].append(change)
+        changes[dimension.lower()].append(change)
     assert {"customers.tier", "customers.name"} <= changes.keys()
     assert ("orders.channel" in changes) == (subject != "web orders")
     for values in changes.values():

@@ -68,8 +68,8 @@ NEAR_MISSES = [case["question"] for case in CASES if not case["sql"]] + [
 
 
 @pytest.mark.parametrize(("question", "sql"), ANSWERABLE)
-def test_answerable(engine, sqlite, question, sql):
-    answer = ask_shop(engine.shop, question)
+def test_answerable(any_engine, sqlite, question, sql):
+    answer = ask_shop(any_engine.shop, question)
     assert (answer["route"], answer["grade"]) == ("glossary", "verified"), answer
     arrange = list if "ORDER BY" in sql else lambda rows: sorted(rows, key=str)
     assert arrange(plain(answer["rows"])) == arrange(plain(sqlite.rows(sqlite.shop, sql)))

@@ -6,11 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness import SHOP, SHOP_POLICY, document, make_sqlite, querent, wait_until
-from semantic import plain, query, rows, write_model
-
-
-def metric(calculation, **more):
-    return {"metrics": [{"name": "m", "calculation": calculation} | more]}
+from semantic import metric, plain, query, rows, write_model
 
 
 def shop(engine, *arguments):
@@ -78,8 +74,8 @@ def test_request_that_cannot_be_met(sqlite, arguments, code, reason):
         ),
     ],
 )
-def test_forms_of_request(engine, sqlite, arguments, sql):
-    assert rows(engine.shop, *SHOP_POLICY, *arguments) == plain(sqlite.rows(sqlite.shop, sql))
+def test_forms_of_request(any_engine, sqlite, arguments, sql):
+    assert rows(any_engine.shop, *SHOP_POLICY, *arguments) == plain(sqlite.rows(sqlite.shop, sql))
 
 
 @pytest.mark.parametrize(
@@ -178,7 +174,7 @@ def test_calculation_that_only_guides_is_warned_of_once(sqlite, calculation, rea
             "SUM(IIF(channel = 'web', IFNULL(shipping_fee, 1), 0))",
         ),
         (
-            "SUM(GREATEST(orders.shipping_fee, 2)::numeric) WHERE orders.channel ILIKE 'W%'",
+            "SUM(GREATEST(NVL(orders.shipping_fee, 0), 2)::numeric) WHERE orders.channel ILIKE 'W%'",
             "SUM(MAX(IFNULL(shipping_fee, 2), 2)) FILTER (WHERE channel = 'web')",
         ),
         (
@@ -221,19 +217,45 @@ def test_calculation_that_only_guides_is_warned_of_once(sqlite, calculation, rea
             "COUNT(orders.id) WHERE orders.id IN (SELECT order_id FROM refunds)",
             "SUM(id IN (SELECT order_id FROM refunds))",
         ),
+        ("SUM(orders.channel = 'web')", "SUM(channel = 'web')"),
+        ('SUM(COALESCE(orders."shipping_fee", 1))', "SUM(COALESCE(shipping_fee, 1))"),
+        (
+            "COUNT_IF(orders.channel || orders.status = 'webpending')",
+            "SUM(channel = 'web' AND status = 'pending')",
+        ),
+        (
+            "COUNT(orders.id) WHERE orders.ordered_at BETWEEN '2026-02-01' AND '2026-03-01 12:00:00'",
+            "SUM(ordered_at BETWEEN '2026-02-01' AND '2026-03-01 12:00:00')",
+        ),
+        (
+            "COUNT(orders.id) WHERE orders.ordered_at >= CURDATE() - INTERVAL 2 WEEK",
+            "SUM(ordered_at >= '2026-12-01')",
+        ),
+        (
+            "SUM(IFF(DATE_FORMAT(orders.ordered_at, '%m') = '03' AND strftime('%w', orders.ordered_at) = '0', DAY(orders.ordered_at), 0))",
+            "SUM(IIF(strftime('%m%w', ordered_at) = '030', strftime('%d', ordered_at), 0))",
+        ),
+        (
+            "AVG(julianday('now') - julianday(orders.ordered_at))",
+            "AVG(julianday('2026-12-15') - julianday(ordered_at))",
+        ),
     ],
 )
-def test_calculation_means_the_same_on_each_engine(engine, sqlite, calculation, sql):
+def test_calculation_means_the_same_on_each_engine(any_engine, sqlite, calculation, sql):
     options = [*write_model(metric(calculation)), "--now", "2026-12-15"]
-    assert rows(engine.shop, *options, "m") == plain(
+    assert rows(any_engine.shop, *options, "m") == plain(
         sqlite.rows(sqlite.shop, f"SELECT {sql} FROM orders")
     )
 
 
+ZONED_TYPES = {"mysql": "TIMESTAMP NULL", "trino": "TIMESTAMP WITH TIME ZONE"}
+
+
 def monthly(engine, kind, values, **time):
     listed = ", ".join(f"({value})" for value in values)
-    database = engine.create(f"CREATE TABLE t (at {kind}); INSERT INTO t VALUES {listed}")
-    model = metric("COUNT(*)", table="t", time="at") | ({"time": time} if time else {})
+    kind = ZONED_TYPES.get(engine.name, kind) if kind == "TIMESTAMPTZ" else kind
+    database = engine.create(f"CREATE TABLE t (stamp {kind}); INSERT INTO t VALUES {listed}")
+    model = metric("COUNT(*)", table="t", time="stamp") | ({"time": time} if time else {})
     return query(database, *write_model(model), "m", "--grain", "month", "--period", "2026")
 
 
@@ -257,8 +279,8 @@ def monthly(engine, kind, values, **time):
         ("INTEGER", ["20260331", "20260401", "20260430"]),
     ],
 )
-def test_stored_forms_of_dates(engine, kind, values):
-    assert monthly(engine, kind, values)["rows"] == [["2026-03-01", 1], ["2026-04-01", 2]]
+def test_stored_forms_of_dates(any_engine, kind, values):
+    assert monthly(any_engine, kind, values)["rows"] == [["2026-03-01", 1], ["2026-04-01", 2]]
 
 
 @pytest.mark.parametrize(
@@ -276,8 +298,8 @@ def test_stored_forms_of_dates(engine, kind, values):
         ("BIGINT", ["1774994399", "1774994400", "1767222000", "1767221999"]),
     ],
 )
-def test_instants_fall_on_local_days(engine, kind, values):
-    answer = monthly(engine, kind, values, timezone="Europe/Berlin")
+def test_instants_fall_on_local_days(any_engine, kind, values):
+    answer = monthly(any_engine, kind, values, timezone="Europe/Berlin")
     assert answer["rows"] == [["2026-01-01", 1], ["2026-03-01", 1], ["2026-04-01", 1]]
     assert answer["interpretation"]["time_zone"] == "Europe/Berlin"
 
@@ -291,9 +313,9 @@ def test_instants_fall_on_local_days(engine, kind, values):
         (["'2026-03-01'", "'soon'"], "no date"),
     ],
 )
-def test_mixed_or_ambiguous_dates_are_refused_by_name(engine, values, cause):
-    message = monthly(engine, "TEXT", values)["error"]["message"]
-    assert "t.at" in message
+def test_mixed_or_ambiguous_dates_are_refused_by_name(any_engine, values, cause):
+    message = monthly(any_engine, "TEXT", values)["error"]["message"]
+    assert "t.stamp" in message.lower()
     assert cause in message
 
 
@@ -308,12 +330,12 @@ def test_mixed_or_ambiguous_dates_are_refused_by_name(engine, values, cause):
         (["1", "n/a"], None),
     ],
 )
-def test_amounts_kept_as_text(engine, values, total):
+def test_amounts_kept_as_text(any_engine, values, total):
     listed = ", ".join(f"('{value}')" for value in values)
-    database = engine.create(f"CREATE TABLE t (paid TEXT); INSERT INTO t VALUES {listed}")
+    database = any_engine.create(f"CREATE TABLE t (paid TEXT); INSERT INTO t VALUES {listed}")
     answer = query(database, *write_model(metric("SUM(t.paid)")), "m")
     assert plain(answer["rows"]) == ([(total,)] if total else [])
-    assert total or "t.paid" in answer["error"]["message"]
+    assert total or "t.paid" in answer["error"]["message"].lower()
 
 
 @pytest.mark.parametrize(
@@ -325,8 +347,8 @@ def test_amounts_kept_as_text(engine, values, total):
         ({"status": "inferred"}, "(2, 'b')", "confirmed"),
     ],
 )
-def test_join_without_keys_is_proved_on_the_data(engine, join, kinds, outcome):
-    database = engine.create(
+def test_join_without_keys_is_proved_on_the_data(any_engine, join, kinds, outcome):
+    database = any_engine.create(
         f"CREATE TABLE facts (k INTEGER); CREATE TABLE kinds (k INTEGER, label TEXT); INSERT INTO facts VALUES (1), (1), (3); INSERT INTO kinds VALUES (1, 'a'), {kinds}"
     )
     joins = [
@@ -358,8 +380,8 @@ def test_join_without_keys_is_proved_on_the_data(engine, join, kinds, outcome):
         ("MAX((DATE '2026-01-31' + INTERVAL '1 month')::date) WHERE v.id = 1", "2026-02-28"),
     ],
 )
-def test_calculation_reads_columns_as_they_are_stored(engine, calculation, value):
-    database = engine.create(
+def test_calculation_reads_columns_as_they_are_stored(any_engine, calculation, value):
+    database = any_engine.create(
         "CREATE TABLE v (id INTEGER, kind TEXT, paid TEXT, price NUMERIC(9,2), day TEXT, began TIMESTAMP, ended TIMESTAMP); INSERT INTO v VALUES "
         "(1, 'a', '$1,200.50', 2.5, '01/31/2026', '2026-03-01 03:00:00', '2026-03-01 04:00:00'), "
         "(2, 'b', '$900', 1, '12/15/2025', '2026-03-09 12:00:00', '2026-03-09 12:30:00')"
@@ -373,8 +395,8 @@ def test_calculation_reads_columns_as_they_are_stored(engine, calculation, value
 @pytest.mark.parametrize(
     ("on", "key", "answered"), [("", "doc", False), (" AND h.is_current = 1", None, True)]
 )
-def test_claimed_key_or_narrowed_join_is_proved_too(engine, on, key, answered):
-    database = engine.create(
+def test_claimed_key_or_narrowed_join_is_proved_too(any_engine, on, key, answered):
+    database = any_engine.create(
         "CREATE TABLE v (doc INTEGER); CREATE TABLE h (doc INTEGER, ward TEXT, is_current INTEGER);"
         "INSERT INTO v VALUES (1), (1); INSERT INTO h VALUES (1, 'old', 0), (1, 'new', 1)"
     )
@@ -419,17 +441,17 @@ def test_form_is_remembered_until_the_file_changes(sqlite):
     assert "MM/DD/YYYY" in query(database, *request)["error"]["message"]
 
 
-def test_what_looks_back_stops_at_today(engine):
+def test_what_looks_back_stops_at_today(any_engine, sqlite):
     more = write_model(
         {"metrics": [{"name": "before", "calculation": "order_count", "offset": "1 month"}]}
     )
-    ((before,),) = engine.rows(
-        engine.shop,
+    ((before,),) = sqlite.rows(
+        sqlite.shop,
         "SELECT COUNT(*) FROM orders WHERE ordered_at >= '2026-11-01' AND ordered_at < '2026-11-16'",
     )
-    assert shop(engine, *more, "before", "--period", "this month")["rows"] == [[before]]
-    assert shop(engine, *more, "before", "--grain", "month")["rows"][-1] == ["2026-12-01", before]
-    assert "Give a period" in shop(engine, *more, "before")["error"]["hint"]
+    assert shop(any_engine, *more, "before", "--period", "this month")["rows"] == [[before]]
+    assert shop(any_engine, *more, "before", "--grain", "month")["rows"][-1] == ["2026-12-01", before]
+    assert "Give a period" in shop(any_engine, *more, "before")["error"]["hint"]
 
 
 def test_hidden_metric_is_neither_listed_nor_computed(sqlite):
@@ -446,8 +468,8 @@ def test_hidden_metric_is_neither_listed_nor_computed(sqlite):
     assert shop(sqlite, *more, "margin")["error"]["code"] == "unknown_name"
 
 
-def test_names_that_need_quotes_or_clash(engine):
-    database = engine.create(
+def test_names_that_need_quotes_or_clash(any_engine):
+    database = any_engine.create(
         'CREATE TABLE "Order" ("group" TEXT, month DATE, "Sum" INTEGER); INSERT INTO "Order" VALUES (\'a\', \'2026-01-09\', 2)'
     )
     model = {

@@ -1,4 +1,4 @@
-"""Seeded random requests, compiled and run on both engines, against plain Python over the same rows."""
+"""Seeded random requests, compiled and run on each engine, against plain Python over the same rows."""
 
 import random
 import statistics
@@ -36,12 +36,12 @@ def make_data():
             "shop_id": maybe(pick.randrange(9)),
             "buyer": maybe(pick.randrange(25)),
             "state": pick.choice(["paid", "paid", "void"]),
-            "at": moment(),
+            "sold_at": moment(),
             "amount": maybe(pick.randrange(9000) / 100),
         }
         for i in range(500)
     ]
-    lines = [
+    items = [
         {"id": i, "sale_id": pick.randrange(500), "units": pick.randrange(1, 6)} for i in range(900)
     ]
     returns = [
@@ -53,21 +53,21 @@ def make_data():
         }
         for i in range(90)
     ]
-    return {"regions": regions, "shops": shops, "sales": sales, "lines": lines, "returns": returns}
+    return {"regions": regions, "shops": shops, "sales": sales, "items": items, "returns": returns}
 
 
 DATA = make_data()
 SCHEMA = """
 CREATE TABLE regions (id INTEGER PRIMARY KEY, zone TEXT);
-CREATE TABLE shops (id INTEGER PRIMARY KEY, region_id INTEGER REFERENCES regions, size TEXT);
-CREATE TABLE sales (id INTEGER PRIMARY KEY, shop_id INTEGER REFERENCES shops, buyer INTEGER, state TEXT, at TIMESTAMP, amount NUMERIC(9,2));
-CREATE TABLE lines (id INTEGER PRIMARY KEY, sale_id INTEGER REFERENCES sales, units INTEGER);
-CREATE TABLE returns (id INTEGER PRIMARY KEY, sale_id INTEGER REFERENCES sales, day DATE, amount NUMERIC(9,2));
+CREATE TABLE shops (id INTEGER PRIMARY KEY, region_id INTEGER REFERENCES regions (id), size TEXT);
+CREATE TABLE sales (id INTEGER PRIMARY KEY, shop_id INTEGER REFERENCES shops (id), buyer INTEGER, state TEXT, sold_at TIMESTAMP, amount NUMERIC(9,2));
+CREATE TABLE items (id INTEGER PRIMARY KEY, sale_id INTEGER REFERENCES sales (id), units INTEGER);
+CREATE TABLE returns (id INTEGER PRIMARY KEY, sale_id INTEGER REFERENCES sales (id), day DATE, amount NUMERIC(9,2));
 """
 
 
 @pytest.fixture(scope="module")
-def database(engine):
+def database(any_engine):
     def literal(value):
         return "NULL" if value is None else f"'{value}'"
 
@@ -77,16 +77,16 @@ def database(engine):
         + ";"
         for table, rows in DATA.items()
     )
-    return engine.create(SCHEMA + "".join(inserts))
+    return any_engine.create(SCHEMA + "".join(inserts))
 
 
 PAID = "WHERE sales.state = 'paid'"
 DEFINITIONS = {
-    "takings": {"calculation": f"SUM(sales.amount) {PAID}", "time": "sales.at"},
-    "mean_sale": {"calculation": f"AVG(sales.amount) {PAID}", "time": "sales.at"},
-    "sale_count": {"calculation": "COUNT(*)", "table": "sales", "time": "at"},
-    "buyers": {"calculation": "COUNT(DISTINCT sales.buyer)", "time": "sales.at"},
-    "paid_units": {"calculation": f"SUM(lines.units) {PAID}", "time": "sales.at"},
+    "takings": {"calculation": f"SUM(sales.amount) {PAID}", "time": "sales.sold_at"},
+    "mean_sale": {"calculation": f"AVG(sales.amount) {PAID}", "time": "sales.sold_at"},
+    "sale_count": {"calculation": "COUNT(*)", "table": "sales", "time": "sold_at"},
+    "buyers": {"calculation": "COUNT(DISTINCT sales.buyer)", "time": "sales.sold_at"},
+    "paid_units": {"calculation": f"SUM(items.units) {PAID}", "time": "sales.sold_at"},
     "returned": {"calculation": "SUM(returns.amount)", "time": "returns.day"},
     "net": {"calculation": "takings - returned"},
     "units_per_sale": {"calculation": "paid_units / sale_count"},
@@ -100,13 +100,22 @@ DEFINITIONS = {
 }
 
 
+# Trino has no foreign keys.
+JOINS = [
+    {"left": many, "right": one, "on": f"{many}.{one[:-1]}_id = {one}.id"}
+    for many, one in (
+        ("shops", "regions"), ("sales", "shops"), ("items", "sales"), ("returns", "sales")
+    )
+]
+
+
 def facts_of(table, is_utc):
     """Each row of the table with its day, and everything that it can be split by."""
     for row in DATA[table]:
         sale = row if table == "sales" else DATA["sales"][row["sale_id"]]
         shop = {} if sale["shop_id"] is None else DATA["shops"][sale["shop_id"]]
         region = {} if shop.get("region_id") is None else DATA["regions"][shop["region_id"]]
-        moment = sale["at"].replace(tzinfo=UTC).astimezone(ZoneInfo(ZONE)) if is_utc else sale["at"]
+        moment = sale["sold_at"].replace(tzinfo=UTC).astimezone(ZoneInfo(ZONE)) if is_utc else sale["sold_at"]
         yield {
             "day": moment.date(),
             "state": sale["state"],
@@ -150,7 +159,7 @@ def evaluate(name, rows, start, end):
         ),
         "sale_count": lambda: len(values("sales", "id")),
         "buyers": lambda: len(set(values("sales", "buyer"))),
-        "paid_units": lambda: total(values("lines", "units", paid=True)),
+        "paid_units": lambda: total(values("items", "units", paid=True)),
         "returned": lambda: total(values("returns", "amount")),
         "net": lambda: (of("takings") or 0) - (of("returned") or 0),
         "units_per_sale": lambda: (of("paid_units") or 0) / n if (n := of("sale_count")) else None,
@@ -202,7 +211,7 @@ def test_compiled_request_matches_plain_python(database, seed):
     week_start, is_utc = pick.choice(sorted(WEEKDAYS)), pick.random() < 0.5
 
     groups = defaultdict(lambda: defaultdict(list))
-    for table in ("sales", "lines", "returns"):
+    for table in ("sales", "items", "returns"):
         for row in facts_of(table, is_utc):
             if all(FILTERS[name](row) for name in filters):
                 groups[tuple(row[column] for column in by)][table].append(row)
@@ -213,9 +222,8 @@ def test_compiled_request_matches_plain_python(database, seed):
     ]
 
     time = {"timezone": ZONE, "week_start": week_start, "stored_as": "utc" if is_utc else "local"}
-    options = write_model(
-        {"time": time, "metrics": [{"name": k} | v for k, v in DEFINITIONS.items()]}
-    )
+    metrics_defined = [{"name": k} | v for k, v in DEFINITIONS.items()]
+    options = write_model({"time": time, "metrics": metrics_defined, "joins": JOINS})
     options += [
         "--now",
         str(TODAY),

@@ -41,35 +41,32 @@ const char *filter_condition(Compiler *compiler, const Filter *filter, const cha
                  subject, list, subject);
 }
 
-static const ResultSet *first_where(Compiler *compiler, const Column *column, const char *condition)
+/* Someone who is used to the engine's own = expects the other spellings of a value to match too. */
+static void check_spellings(Compiler *compiler, const Filter *filter)
 {
-    return compiler_ask(compiler, WRITE(compiler, "SELECT %s FROM %s WHERE %s LIMIT 1",
-                                        compiler_quote(compiler, column->name),
-                                        compiler_table(compiler, column->relation), condition));
-}
-
-/* Someone who is used to the engine's own = expects a value that is spelt otherwise to match. */
-static void check_spelling(Compiler *compiler, const Filter *filter, const char *value)
-{
+    enum { ROWS_TRIED = 10000 };
     const Column *column = filter->dimension.column;
     const char *name = compiler_quote(compiler, column->name);
-    const char *literal = literal_of(compiler, filter, value, TYPE_TEXT);
-    const char *alike = WRITE(compiler, "%s = %s", name, literal);
-    const char *same =
-        WRITE(compiler, "%s AND %s = %s", alike, PHRASE(compiler, as_exact, name), literal);
-    if (!first_where(compiler, column, same)->rows.count &&
-        first_where(compiler, column, alike)->rows.count)
+    Filter among = *filter;
+    Filter not_among = *filter;
+    among.negated = false;
+    not_among.negated = true;
+    const char *others = WRITE(
+        compiler, "SELECT 1 FROM (SELECT %s AS v FROM %s WHERE %s LIMIT %d) AS alike WHERE %s LIMIT 1",
+        name, compiler_table(compiler, column->relation),
+        filter_condition(compiler, &among, name, TYPE_TEXT), ROWS_TRIED,
+        filter_condition(compiler, &not_among, PHRASE(compiler, as_exact, "v"), TYPE_TEXT));
+    if (compiler_ask(compiler, others)->rows.count)
         compiler_refuse(compiler, ERROR_METRIC,
-                        "Split the metric by that column to see how it is spelt.",
-                        "%s has \"%s\" only in another case, or with other accents or spaces",
-                        dimension_text(compiler->arena, &filter->dimension), value);
+                        "Split the metric by that column to see its spellings, and list them all.",
+                        "the filter \"%s\" passes over values that differ only in case, accents or spaces",
+                        filter_text(compiler->arena, filter));
 }
 
 /* Keeps just the rows that the value's group would have. The plain test lets an index be used. */
 static const char *exact_condition(Compiler *compiler, const Filter *filter, const char *subject)
 {
-    VEC_EACH (value, filter->values)
-        check_spelling(compiler, filter, value);
+    check_spellings(compiler, filter);
     const char *exact =
         filter_condition(compiler, filter, PHRASE(compiler, as_exact, subject), TYPE_TEXT);
     return filter->negated ? exact
