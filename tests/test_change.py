@@ -4,14 +4,14 @@ from collections import defaultdict
 
 import pytest
 
-from semantic import ask_shop, plain, write_model
+from semantic import ask_shop, on_each_engine, plain, write_model
 
 
 def analyze(engine, question, *options):
     return ask_shop(engine.shop, question, *options, command="analyze")
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("subject", "aggregate"),
     [
         ("revenue", "SUM(total_amount) FILTER (WHERE status = 'completed')"),

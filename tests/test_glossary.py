@@ -3,7 +3,7 @@
 import pytest
 
 from harness import SHOP, SHOP_POLICY, document, read_lines
-from semantic import ask_shop, plain, write_model
+from semantic import ask_shop, on_each_engine, plain, write_model
 
 CASES = read_lines(SHOP / "glossary.jsonl")
 REVENUE = "SELECT SUM(total_amount) FROM orders WHERE status = 'completed'"
@@ -67,7 +67,7 @@ NEAR_MISSES = [case["question"] for case in CASES if not case["sql"]] + [
 ]
 
 
-@pytest.mark.parametrize(("question", "sql"), ANSWERABLE)
+@on_each_engine(("question", "sql"), ANSWERABLE)
 def test_answerable(any_engine, sqlite, question, sql):
     answer = ask_shop(any_engine.shop, question)
     assert (answer["route"], answer["grade"]) == ("glossary", "verified"), answer

@@ -1,12 +1,13 @@
 """Definitions, and requests for them by name."""
 
 import json
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from harness import SHOP, SHOP_POLICY, document, make_sqlite, querent, wait_until
-from semantic import metric, plain, query, rows, write_model
+from semantic import create_with_zones, metric, on_each_engine, plain, query, rows, write_model
 
 
 def shop(engine, *arguments):
@@ -41,7 +42,7 @@ def test_request_that_cannot_be_met(sqlite, arguments, code, reason):
     assert reason in str([answer["error"], answer["findings"]])
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("arguments", "sql"),
     [
         (
@@ -166,7 +167,7 @@ def test_calculation_that_only_guides_is_warned_of_once(sqlite, calculation, rea
     assert query(sqlite.shop, *arguments[2:], "m")["error"]["code"] == "metric"
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("calculation", "sql"),
     [
         (
@@ -242,24 +243,27 @@ def test_calculation_that_only_guides_is_warned_of_once(sqlite, calculation, rea
     ],
 )
 def test_calculation_means_the_same_on_each_engine(any_engine, sqlite, calculation, sql):
-    options = [*write_model(metric(calculation)), "--now", "2026-12-15"]
+    options = [*SHOP_POLICY, *write_model(metric(calculation))]
     assert rows(any_engine.shop, *options, "m") == plain(
         sqlite.rows(sqlite.shop, f"SELECT {sql} FROM orders")
     )
 
 
-ZONED_TYPES = {"mysql": "TIMESTAMP NULL", "trino": "TIMESTAMP WITH TIME ZONE"}
+# The comment keeps MySQL's type from being taken for the standard one, which is its DATETIME.
+ZONED_TYPES = {"mysql": "TIMESTAMP -- zoned\n", "trino": "TIMESTAMP WITH TIME ZONE"}
 
 
 def monthly(engine, kind, values, **time):
     listed = ", ".join(f"({value})" for value in values)
     kind = ZONED_TYPES.get(engine.name, kind) if kind == "TIMESTAMPTZ" else kind
-    database = engine.create(f"CREATE TABLE t (stamp {kind}); INSERT INTO t VALUES {listed}")
+    database = create_with_zones(
+        engine, f"CREATE TABLE t (stamp {kind}); INSERT INTO t VALUES {listed}"
+    )
     model = metric("COUNT(*)", table="t", time="stamp") | ({"time": time} if time else {})
     return query(database, *write_model(model), "m", "--grain", "month", "--period", "2026")
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("kind", "values"),
     [
         ("TEXT", ["'2026-03-31'", "'2026-04-01T00:00:00'", "'2026-04-30 23:59'", "''", "NULL"]),
@@ -283,28 +287,31 @@ def test_stored_forms_of_dates(any_engine, kind, values):
     assert monthly(any_engine, kind, values)["rows"] == [["2026-03-01", 1], ["2026-04-01", 2]]
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("kind", "values"),
     [
         (
             "TIMESTAMPTZ",
             [
-                "'2026-03-31T21:59:59Z'",
-                "'2026-03-31T22:00:00Z'",
-                "'2025-12-31T23:00:00Z'",
-                "'2025-12-31T22:59:59Z'",
+                "'2026-04-01 06:59:59+09:00'",
+                "'2026-03-31 17:00:00-05:00'",
+                "'2025-12-31 23:00:00+00:00'",
+                "'2025-12-31 22:59:59+00:00'",
             ],
         ),
+        ("TEXT", ["'2026-03-31T23:29:59+01:30'", "'2026-03-31T16:30:00.5-05:30'", "'2025-12-31T23:00:00Z'", "'2026-01-01 00:59:59+02:00'"]),
         ("BIGINT", ["1774994399", "1774994400", "1767222000", "1767221999"]),
     ],
 )
 def test_instants_fall_on_local_days(any_engine, kind, values):
+    if (any_engine.name, kind) == ("mysql", "TIMESTAMPTZ"):  # MariaDB takes no offset
+        values = [f"'{datetime.fromisoformat(v[1:-1]).astimezone(UTC):%F %T}'" for v in values]
     answer = monthly(any_engine, kind, values, timezone="Europe/Berlin")
     assert answer["rows"] == [["2026-01-01", 1], ["2026-03-01", 1], ["2026-04-01", 1]]
     assert answer["interpretation"]["time_zone"] == "Europe/Berlin"
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("values", "cause"),
     [
         (["'03/04/2026'", "'05/06/2026'"], "day or the month"),
@@ -319,7 +326,7 @@ def test_mixed_or_ambiguous_dates_are_refused_by_name(any_engine, values, cause)
     assert cause in message
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("values", "total"),
     [
         (["$1,200.50", "-$0.50", " $7 ", ""], 1207),
@@ -338,7 +345,7 @@ def test_amounts_kept_as_text(any_engine, values, total):
     assert total or "t.paid" in answer["error"]["message"].lower()
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("join", "kinds", "outcome"),
     [
         ({}, "(2, 'b')", None),
@@ -365,7 +372,7 @@ def test_join_without_keys_is_proved_on_the_data(any_engine, join, kinds, outcom
     assert not outcome or outcome in str(answer["error"])
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("calculation", "value"),
     [
         ("SUM(CASE WHEN v.id = 1 THEN v.paid ELSE 0 END)", 1200.5),
@@ -381,10 +388,11 @@ def test_join_without_keys_is_proved_on_the_data(any_engine, join, kinds, outcom
     ],
 )
 def test_calculation_reads_columns_as_they_are_stored(any_engine, calculation, value):
-    database = any_engine.create(
+    database = create_with_zones(
+        any_engine,
         "CREATE TABLE v (id INTEGER, kind TEXT, paid TEXT, price NUMERIC(9,2), day TEXT, began TIMESTAMP, ended TIMESTAMP); INSERT INTO v VALUES "
         "(1, 'a', '$1,200.50', 2.5, '01/31/2026', '2026-03-01 03:00:00', '2026-03-01 04:00:00'), "
-        "(2, 'b', '$900', 1, '12/15/2025', '2026-03-09 12:00:00', '2026-03-09 12:30:00')"
+        "(2, 'b', '$900', 1, '12/15/2025', '2026-03-09 12:00:00', '2026-03-09 12:30:00')",
     )
     model = metric(calculation, table="v") | {
         "time": {"timezone": "America/New_York", "stored_as": "utc"}
@@ -392,7 +400,7 @@ def test_calculation_reads_columns_as_they_are_stored(any_engine, calculation, v
     assert rows(database, *write_model(model), "m") == [(value,)]
 
 
-@pytest.mark.parametrize(
+@on_each_engine(
     ("on", "key", "answered"), [("", "doc", False), (" AND h.is_current = 1", None, True)]
 )
 def test_claimed_key_or_narrowed_join_is_proved_too(any_engine, on, key, answered):
@@ -450,7 +458,10 @@ def test_what_looks_back_stops_at_today(any_engine, sqlite):
         "SELECT COUNT(*) FROM orders WHERE ordered_at >= '2026-11-01' AND ordered_at < '2026-11-16'",
     )
     assert shop(any_engine, *more, "before", "--period", "this month")["rows"] == [[before]]
-    assert shop(any_engine, *more, "before", "--grain", "month")["rows"][-1] == ["2026-12-01", before]
+    assert shop(any_engine, *more, "before", "--grain", "month")["rows"][-1] == [
+        "2026-12-01",
+        before,
+    ]
     assert "Give a period" in shop(any_engine, *more, "before")["error"]["hint"]
 
 

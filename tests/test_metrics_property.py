@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from semantic import plain, query, write_model
+from semantic import create_with_zones, on_each_engine, plain, query, write_model
 
 TODAY = date(2024, 11, 20)
 ZONE = "America/New_York"
@@ -77,7 +77,7 @@ def database(any_engine):
         + ";"
         for table, rows in DATA.items()
     )
-    return any_engine.create(SCHEMA + "".join(inserts))
+    return create_with_zones(any_engine, SCHEMA + "".join(inserts))
 
 
 PAID = "WHERE sales.state = 'paid'"
@@ -104,7 +104,10 @@ DEFINITIONS = {
 JOINS = [
     {"left": many, "right": one, "on": f"{many}.{one[:-1]}_id = {one}.id"}
     for many, one in (
-        ("shops", "regions"), ("sales", "shops"), ("items", "sales"), ("returns", "sales")
+        ("shops", "regions"),
+        ("sales", "shops"),
+        ("items", "sales"),
+        ("returns", "sales"),
     )
 ]
 
@@ -115,7 +118,11 @@ def facts_of(table, is_utc):
         sale = row if table == "sales" else DATA["sales"][row["sale_id"]]
         shop = {} if sale["shop_id"] is None else DATA["shops"][sale["shop_id"]]
         region = {} if shop.get("region_id") is None else DATA["regions"][shop["region_id"]]
-        moment = sale["sold_at"].replace(tzinfo=UTC).astimezone(ZoneInfo(ZONE)) if is_utc else sale["sold_at"]
+        moment = (
+            sale["sold_at"].replace(tzinfo=UTC).astimezone(ZoneInfo(ZONE))
+            if is_utc
+            else sale["sold_at"]
+        )
         yield {
             "day": moment.date(),
             "state": sale["state"],
@@ -197,8 +204,8 @@ def without_empty_rows(table, keys):
     return sorted((row for row in plain(table) if any(row[keys:])), key=lambda row: str(row[:keys]))
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_compiled_request_matches_plain_python(database, seed):
+@on_each_engine(("seed",), [(seed,) for seed in range(60)])
+def test_compiled_request_matches_plain_python(any_engine, database, seed):
     pick = random.Random(seed)
     metrics = pick.sample(sorted(DEFINITIONS), pick.randint(1, 4))
     by = pick.sample(["size", "zone", "state"], pick.randint(0, 2))

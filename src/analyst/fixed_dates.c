@@ -174,9 +174,9 @@ static SqlWalk stop_at_clock(SqlExpr *expr, G_GNUC_UNUSED void *payload)
 static SqlWalk stop_at_part_of_year(SqlExpr *expr, G_GNUC_UNUSED void *payload)
 {
     const char *name = expr->path.count ? sql_last_name(&expr->path) : text_or(expr->text, "");
-    bool is_part = text_in_words(name, "month mon mm quarter qtr week doy") ||
-                   (expr->kind == EXPR_STRING && (strstr(name, "%m") || strstr(name, "%W") ||
-                                                  strstr(name, "%V") || strstr(name, "%j")));
+    bool is_part = text_in_words(name, "month mon mm monthname quarter qtr week weekiso weekofyear "
+                                       "week_of_year doy dayofyear day_of_year") ||
+                   (expr->kind == EXPR_STRING && g_regex_match_simple("%[mcbWVvj]", name, 0, 0));
     return is_part ? WALK_STOP : WALK_CONTINUE;
 }
 
@@ -230,7 +230,8 @@ static SqlWalk note_expr(SqlExpr *expr, void *payload)
     if (expr->kind == EXPR_STRING)
         fixed_dates_in_literal(&dating->dates, dating->arena, expr->text);
     if (sql_is_comparison(expr) || sql_is_op(expr, OP_SUBTRACT) ||
-        sql_is_call(expr, "make_date make_timestamp make_timestamptz"))
+        sql_is_call(expr, "make_date make_timestamp make_timestamptz makedate date_from_parts "
+                          "datefromparts timestamp_from_parts"))
         VEC_EACH (operand, expr->args)
             note_operand(dating, expr, operand);
     dating->follows_data |=

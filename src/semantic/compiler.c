@@ -70,10 +70,21 @@ const char *compiler_cte_name(Compiler *compiler, const char *stem, const char *
     return compiler_name(compiler, name);
 }
 
+/* A sum of these may not fit in one. */
+static bool reads_widest_integers(const Measure *measure)
+{
+    VEC_EACH (use, measure->call.columns)
+        if (text_equal_folded(use.column->declared_type, "bigint"))
+            return true;
+    return false;
+}
+
 const char *compiler_total(const Compiler *compiler, const Measure *measure, const char *values)
 {
-    const char *phrase = text_equal(measure->function, "COUNT") ? compiler->phrases->sum_of_counts
-                         : measure->type == TYPE_INTEGER        ? compiler->phrases->sum_of_integers
-                                                                : NULL;
+    const char *phrase = NULL;
+    if (text_equal(measure->function, "COUNT"))
+        phrase = compiler->phrases->sum_of_counts;
+    else if (measure->type == TYPE_INTEGER && !reads_widest_integers(measure))
+        phrase = compiler->phrases->sum_of_integers;
     return text_fill(compiler->arena, text_or(phrase, "SUM($1)"), TEXTS(values));
 }

@@ -51,16 +51,18 @@ static void check_spellings(Compiler *compiler, const Filter *filter)
     Filter not_among = *filter;
     among.negated = false;
     not_among.negated = true;
-    const char *others = WRITE(
-        compiler, "SELECT 1 FROM (SELECT %s AS v FROM %s WHERE %s LIMIT %d) AS alike WHERE %s LIMIT 1",
-        name, compiler_table(compiler, column->relation),
-        filter_condition(compiler, &among, name, TYPE_TEXT), ROWS_TRIED,
-        filter_condition(compiler, &not_among, PHRASE(compiler, as_exact, "v"), TYPE_TEXT));
+    const char *others =
+        WRITE(compiler,
+              "SELECT 1 FROM (SELECT %s AS v FROM %s WHERE %s LIMIT %d) AS alike WHERE %s LIMIT 1",
+              name, compiler_table(compiler, column->relation),
+              filter_condition(compiler, &among, name, TYPE_TEXT), ROWS_TRIED,
+              filter_condition(compiler, &not_among, PHRASE(compiler, as_exact, "v"), TYPE_TEXT));
     if (compiler_ask(compiler, others)->rows.count)
-        compiler_refuse(compiler, ERROR_METRIC,
-                        "Split the metric by that column to see its spellings, and list them all.",
-                        "the filter \"%s\" passes over values that differ only in case, accents or spaces",
-                        filter_text(compiler->arena, filter));
+        compiler_refuse(
+            compiler, ERROR_METRIC,
+            "Split the metric by that column to see its spellings, and list them all.",
+            "the filter \"%s\" passes over values that differ only in case, accents or spaces",
+            filter_text(compiler->arena, filter));
 }
 
 /* Keeps just the rows that the value's group would have. The plain test lets an index be used. */
