@@ -4,8 +4,6 @@ import json
 import subprocess
 from collections import Counter
 
-import pytest
-
 from engine_trino import count_running, trino_rows
 from harness import (
     PROGRAM,
@@ -45,7 +43,8 @@ def test_discovery_reads_views_and_comments_and_no_rows(trino):
     )
     described = document("describe", "--db", url)
     assert [table["name"] for table in described["tables"]] == ["light", "parts"]
-    assert "What we stock" in json.dumps(described) and "In grams" in json.dumps(described)
+    assert "What we stock" in json.dumps(described)
+    assert "In grams" in json.dumps(described)
     sent = [query for query, _ in history(url)]
     assert (sent[0], sent[-1]) == ("START TRANSACTION READ ONLY", "ROLLBACK")
     assert not [query for query in sent if "parts" in query]
@@ -61,7 +60,8 @@ def test_the_url_chooses_the_schemas(trino, trino_server):
     assert rows_of(f"{first}?schemas={schema_of(second).upper()}", elsewhere) == [[0]]
     assert rows_of(f"trino://{trino_server}/tpch", "SELECT COUNT(*) FROM tpch.tiny.region") == [[5]]
     misspelt = run_sql(f"trino://{trino_server}/tpch/tinny", "SELECT 1")["error"]
-    assert 'no schema "tinny"' in misspelt["message"] and "tiny" in misspelt["hint"]
+    assert 'no schema "tinny"' in misspelt["message"]
+    assert "tiny" in misspelt["hint"]
     assert "nowhere" in run_sql(f"trino://{trino_server}/nowhere/x", "SELECT 1")["error"]["message"]
 
 

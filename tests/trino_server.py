@@ -82,7 +82,8 @@ def wait_for_first_query(server, process, log):
         try:
             return trino_query(server, "SELECT MAX(name) FROM tpch.tiny.region")
         except (OSError, RuntimeError):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()[-4000:]
+            may_yet_start = process.poll() is None and time.monotonic() < deadline
+            assert may_yet_start, log.read_text()[-4000:]
             time.sleep(0.5)
 
 

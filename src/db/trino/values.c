@@ -7,8 +7,8 @@
 struct TrinoType {
     TypeKind kind;
     const char *member; /* its name within a row; may be NULL */
-    VEC(const TrinoType *)
-        parts; /* an array's element, a map's key and value, or a row's members */
+    /* An array's element, a map's key and value, or a row's members. */
+    VEC(const TrinoType *) parts;
 };
 
 static const TrinoType UNKNOWN_TYPE = {.kind = TYPE_UNKNOWN};
