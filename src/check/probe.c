@@ -3,6 +3,7 @@
 #include "check/correlation.h"
 #include "query/personal.h"
 #include "query/remembered.h"
+#include "sql/build.h"
 #include "sql/walk.h"
 
 #include <stdarg.h>
@@ -96,12 +97,35 @@ static const char *part_windows(const Checker *checker, const SqlQuery *select)
                          : "";
 }
 
+/* A copy in which each term that the query groups by is under MAX, which leaves it as it is. */
+static SqlExpr *with_groups_aggregated(Arena *arena, const SqlQuery *select, SqlExpr *expr)
+{
+    expr = sql_unalias(expr);
+    if (is_constant(expr) || (expr->call && expr->call->aggregates))
+        return expr;
+    VEC_EACH (term, select->group_by)
+        if (sql_same_expr(sql_unalias(term), expr))
+            return sql_call(arena, "max", expr);
+    SqlExpr *copy = memcpy(ARENA_NEW(arena, SqlExpr), expr, sizeof *expr);
+    copy->args = (SqlExprList){0};
+    VEC_EACH (argument, expr->args)
+        VEC_PUSH(arena, &copy->args, with_groups_aggregated(arena, select, argument));
+    return copy;
+}
+
+static const char *part_having(const Checker *checker, const SqlQuery *select)
+{
+    return part(checker, select,
+                checker->habits->hides_rows_from_having
+                    ? with_groups_aggregated(checker->arena, select, select->having)
+                    : select->having);
+}
+
 const char *part_window_input(const Checker *checker, const SqlQuery *select)
 {
     return say(checker, "%s%s%s%s%s", part_rows(checker, select, NULL, NULL),
                part_groups(checker, select), select->having ? " HAVING " : "",
-               select->having ? part(checker, select, select->having) : "",
-               part_windows(checker, select));
+               select->having ? part_having(checker, select) : "", part_windows(checker, select));
 }
 
 static const char *part_qualify(const Checker *checker, const SqlQuery *select)

@@ -105,7 +105,7 @@ static void check_ordering(Checker *checker, const SqlExpr *expr, const char *ag
     }
 }
 
-/* SQLite reads as much of a text as looks like a number, without complaint; and TRY_CAST
+/* SQLite and MySQL read as much of a text as looks like a number, without complaint; and TRY_CAST
  * gives NULL. */
 static void check_arithmetic(Checker *checker, const SqlExpr *expr)
 {
@@ -174,7 +174,7 @@ static void check_conversions(Checker *checker, const SqlExpr *expr)
     bool meets_number =
         sql_is_comparison(expr) && expr->args.count > 1 && expr->args.items[1]->kind == EXPR_NUMBER;
     VEC_EACH (operand, expr->args) {
-        if (habits->is_loosely_typed ? calculates : is_cast && expr->text)
+        if (habits->reads_text_as_number ? calculates : is_cast && expr->text)
             check_arithmetic(checker, operand);
         if (habits->adds_enums_by_position && (calculates || meets_number))
             check_enum(checker, operand);

@@ -4,13 +4,19 @@ static const struct {
     const SqlDialect *dialect;
     SqlHabits habits;
 } ENGINES[] = {
-    {&SQL_SQLITE, {.is_loosely_typed = true, .takes_any_row = true, .takes_extreme_row = true}},
+    {&SQL_SQLITE,
+     {.is_loosely_typed = true,
+      .reads_text_as_number = true,
+      .takes_any_row = true,
+      .takes_extreme_row = true}},
     {&SQL_POSTGRES, {.sums_reals_as_reals = true}},
     {&SQL_MYSQL,
      {.takes_any_row = true,
       .adds_dates_as_digits = true,
       .adds_enums_by_position = true,
       .may_lack_zones = true,
+      .reads_text_as_number = true,
+      .hides_rows_from_having = true,
       .has_whole_decimals = true,
       .limits_correlation = true,
       .spelling = "HEX($1)"}},

@@ -5,11 +5,12 @@
 #include "sql/dialect.h"
 
 typedef struct {
-    /* Any value fits any column, text is read as a number as far as it goes, and a subquery that
-     * stands for one value gives its first. */
+    /* Any value fits any column, and a subquery that stands for one value gives its first. */
     bool is_loosely_typed;
-    bool takes_any_row;     /* for a column that is neither grouped nor aggregated */
-    bool takes_extreme_row; /* but beside a lone MIN or MAX, the row that has it */
+    bool reads_text_as_number;   /* as far as it goes */
+    bool hides_rows_from_having; /* which sees no column that is only inside a group's term */
+    bool takes_any_row;          /* for a column that is neither grouped nor aggregated */
+    bool takes_extreme_row;      /* but beside a lone MIN or MAX, the row that has it */
     bool adds_dates_as_digits, adds_enums_by_position;
     bool may_lack_zones;        /* CONVERT_TZ then gives NULL */
     bool keeps_operand_scale;   /* in a quotient or average of decimals: 2.0 / 3 is 0.7 */
