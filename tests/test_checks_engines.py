@@ -24,8 +24,8 @@ LIKENESS = {
     "snowflake": ("postgres", "integer_division"),
     "trino": ("postgres", "null_first"),
 }
-# MySQL ignores case, Trino compares no text with a date, and both reserve other words.
-NO_TRAP = {"mysql": {4, 12, 15, 16}, "trino": {25, 26, 27, 35}, "snowflake": set()}
+# MySQL reserves the word "lines", and ignores case.
+NO_TRAP = {"mysql": {4, 12, 15, 16}}
 
 
 def portable_traps():
@@ -34,7 +34,7 @@ def portable_traps():
         for number, case in enumerate(read_lines(SHOP / "traps.jsonl"), 1):
             is_trap = like in case["engines"] and case["check"] != spared
             # The stand-in is slow, so it gets one of each kind.
-            if is_trap and number not in NO_TRAP[name] and case["check"] not in seen:
+            if is_trap and number not in NO_TRAP.get(name, ()) and case["check"] not in seen:
                 seen |= {case["check"]} if name == "snowflake" else set()
                 yield pytest.param(name, case, id=f"{case['id']}:{name}")
 
@@ -44,7 +44,8 @@ def test_trap(newer, case):
     has_no_keys = newer.name == "trino" and case["check"] == "join_key"
     expected = (case["check"], "warning" if has_no_keys else "error")
     assert expected in faults(newer.shop, case["wrong_sql"], *SHOP_POLICY)
-    assert faults(newer.shop, case["right_sql"], *SHOP_POLICY) == []
+    right = case["right_sql"].replace("1.0", "1e0" if newer.name == "trino" else "1.0")
+    assert faults(newer.shop, right, *SHOP_POLICY) == []
 
 
 FOR_EACH = "SELECT c.id, (SELECT {} WHERE o.customer_id = c.id) AS v FROM customers c"
@@ -77,6 +78,7 @@ FORMS = [
     ("trino", None, "SELECT SUM(x) FROM orders o CROSS JOIN UNNEST(ARRAY[o.id, 1]) AS t (x)"),
     ("duckdb", None, "SELECT LIST_FILTER([ordered_at], LAMBDA t: t <= '2026-03-31') FROM orders"),
     ("trino", None, "SELECT TRANSFORM(ARRAY[id], x -> id / 7 + x) FROM orders"),
+    ("trino", "fan_out", f"SELECT SUM(DISTINCT o.shipping_fee) {JOINED}"),
     ("duckdb mysql snowflake", None, "SELECT COUNT(note) / COUNT(*) FROM orders"),
     ("trino", "rounded_number", "SELECT 1.0 * COUNT(note) / COUNT(*) FROM orders"),
     ("trino", "rounded_number", "SELECT ROUND(AVG(total_amount), 4) FROM orders"),
@@ -85,7 +87,7 @@ FORMS = [
     ("mysql", None, "SELECT CAST(stock_level AS DECIMAL) FROM products"),
     ("mysql", None, "SELECT COUNT(*) FROM products WHERE stock_level < 50"),
     ("mysql", "date_arithmetic", "SELECT CURRENT_DATE - refunded_on FROM refunds"),
-    ("mysql", "date_arithmetic", "SELECT id FROM refunds WHERE refunded_on > CURRENT_DATE - 30"),
+    ("mysql", "date_arithmetic", "SELECT id FROM refunds WHERE refunded_on > CURRENT_DATE - 7"),
     ("mysql", None, "SELECT id FROM refunds WHERE refunded_on > CURRENT_DATE - INTERVAL 30 DAY"),
     ("mysql", "date_arithmetic", "SELECT CONVERT_TZ(paid_at, 'UTC', 'No/Where') FROM payments"),
     ("mysql", None, "SELECT CONVERT_TZ(paid_at, '+00:00', '+01:00') FROM payments"),
@@ -210,5 +212,5 @@ def test_init(newer):
     indirect=["newer"],
 )
 def test_init_finds_contacts_in_a_struct(newer, value):
-    init(newer.create(f"CREATE TABLE t AS SELECT {value} AS payload"))
+    init(newer.create(f"CREATE TABLE t AS SELECT 1 AS n, {value} AS payload"))
     assert columns()["t.payload"]["sensitive"]

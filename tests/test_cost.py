@@ -1,6 +1,7 @@
 """What a database is asked beside the query, and what is remembered of it."""
 
 import json
+import re
 import stat
 import time
 from pathlib import Path
@@ -34,12 +35,10 @@ def scans(stand_in):
     """Gives the statements that have read a table since it was last called."""
 
     def take():
-        sent = [r.sql for r in stand_in.requests if r.method == "POST" and r.sql]
+        sent = [request.sql for request in stand_in.requests]
         stand_in.requests.clear()
         return [
-            s
-            for s in sent
-            if s.startswith(("SELECT", "WITH")) and "INFORMATION_SCHEMA" not in s.upper()
+            s for s in sent if re.search(r"\bFROM\s", s) and "INFORMATION_SCHEMA" not in s.upper()
         ]
 
     take()
@@ -56,7 +55,7 @@ def test_statements_of_a_first_and_a_second_question(many_tables, model, scans):
     def ask(state):
         model.will_say(f"{WEIGHT} WHERE p.state = '{state}'")
         question = f"Weight of {state} parcels at depots?"
-        answer = document("ask", "--db", many_tables, *model.one_dialogue(), question)
+        answer = document("ask", "--db", many_tables, *model.options(), "--no-summary", question)
         assert answer["grade"] == "checked"
         assert "'lost', 'sent'" in model.requests[0].text
         sent = scans()
@@ -79,7 +78,7 @@ def test_a_large_schema_is_indexed_and_described_without_a_scan(snowflake, scans
     with Mcp("--db", database) as server:
         assert "T11" in str(server.tool("describe_database"))
     assert scans() == []
-    assert querent("index", "--db", database).status == 0
+    assert querent("index", "--db", database, "--model", "none").status == 0
     assert len(scans()) == 12
 
 
@@ -92,7 +91,7 @@ def test_entries_are_private_impersonal_and_for_one_role(many_tables, model, sca
     assert {stat.S_IMODE(path.stat().st_mode) for path in SCANS.iterdir()} == {0o600}
     run_sql(many_tables, WEIGHT)
     assert run_sql(many_tables, WEIGHT)["receipt"]["statements"] == 1
-    other_role = many_tables + ("&" if "?" in many_tables else "?") + "role=other"
+    other_role = many_tables + "&role=SYSADMIN"
     assert run_sql(other_role, WEIGHT)["receipt"]["statements"] == 2
 
 
@@ -129,7 +128,7 @@ def test_init_reads_no_huge_table_whole(snowflake, scans):
         "(SELECT SEQ4() AS n FROM TABLE(GENERATOR(ROWCOUNT => 4000))) b"
     )
     assert "10,000,000 rows" in init(database)
-    assert all("LIMIT" in sql for sql in scans())
+    assert ["LIMIT" in sql for sql in scans()] == [True]
 
 
 def test_a_server_samples_once_for_an_artifact(many_tables, model):

@@ -306,13 +306,23 @@ static bool doubt_claims(Origin *origin)
     return has_claim;
 }
 
+/* The table's one-column key; or if it declares none, its "id". NULL if it has neither. */
+static const Column *identity_column(const Relation *relation)
+{
+    const ColumnList *key = &relation->primary_key;
+    return key->count == 1 ? key->items[0]
+           : key->count    ? NULL
+                           : relation_find_column(relation, "id");
+}
+
 /* A price is often meant to be added once for each time that its thing was sold; and counting a
  * column that may be NULL is a way to count the joined rows that have it. */
 static bool may_be_meant(const Checker *checker, const SqlExpr *call)
 {
     const Column *column = sql_origin(call->args.items[0], NULL);
     if (column && sql_is_call(call, "count"))
-        return column->nullable && !columns_include(&column->relation->primary_key, column);
+        return column->nullable && !columns_include(&column->relation->primary_key, column) &&
+               column != identity_column(column->relation);
     return column && text_has_word(checker->arena, column->name, "price cost rate weight");
 }
 
@@ -323,11 +333,11 @@ static void check_distinct_sum(Checker *checker, const Site *site)
     const SqlQuery *select = site->select;
     if (select->sources.count < 2 || !value->field || !value->field->column || value->is_outer)
         return;
-    const ColumnList *key = &value->field->column->relation->primary_key;
-    if (key->count != 1 || !columns_are_readable(key))
+    const Column *key = identity_column(value->field->column->relation);
+    if (!key || !column_is_readable(key))
         return;
-    const SqlExpr *identity = sql_field_reference(
-        checker->arena, value->field->source->fields.items[key->items[0]->index], 0);
+    const SqlExpr *identity =
+        sql_field_reference(checker->arena, value->field->source->fields.items[key->index], 0);
     const char *term = part(checker, select, value);
     if (probe(checker, select,
               "SELECT COUNT(*) %s%s HAVING COUNT(DISTINCT %s) > COUNT(DISTINCT %s) LIMIT 1",
