@@ -17,7 +17,7 @@ registry() {
     local chosen=${npm_config_registry:-${NPM_CONFIG_REGISTRY:-}} key
     local settings=${npm_config_userconfig:-${NPM_CONFIG_USERCONFIG:-$HOME/.npmrc}}
     for key in @duckdb:registry registry; do
-        [ -z "$chosen" ] && [ -r "$settings" ] || continue
+        if [ -n "$chosen" ] || [ ! -r "$settings" ]; then break; fi
         chosen=$(sed -n "s/^ *$key *= *//p" "$settings" | tr -d "\"'\r " | tail -n 1)
     done
     echo "${chosen:-https://registry.npmjs.org}"

@@ -2,7 +2,8 @@
  *
  * Left out on purpose, besides those that reach files, settings or the session: functions that call
  * another by a name given as text (list_aggregate), that read SQL (json_serialize_plan), that show
- * a column's statistics (stats), and ago, whose clock cannot be fixed. */
+ * a column's statistics (stats); ago, whose clock cannot be fixed; and histogram, which in FROM
+ * reads a table that is named by text. */
 #include "sql/dialect_table.h"
 
 const SqlFunction DUCKDB_FUNCTIONS[] = {
@@ -26,7 +27,7 @@ const SqlFunction DUCKDB_FUNCTIONS[] = {
     YIELDS(AGGREGATE, TYPE_TEXT, FUNCTION_TOTAL, "string_agg group_concat listagg"),
     YIELDS(AGGREGATE, TYPE_ARRAY, 0, "array_agg list approx_top_k"),
     YIELDS(AGGREGATE, TYPE_JSON, 0, "json_group_array json_group_object json_group_structure"),
-    YIELDS(AGGREGATE, TYPE_OTHER, 0, "histogram histogram_exact bitstring_agg"),
+    YIELDS(AGGREGATE, TYPE_OTHER, 0, "histogram_exact bitstring_agg"),
     YIELDS(AGGREGATE, TYPE_UNKNOWN, 0,
            "median mad mode quantile quantile_cont quantile_disc percentile_cont percentile_disc "
            "approx_quantile reservoir_quantile"),

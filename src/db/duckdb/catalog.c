@@ -6,10 +6,14 @@
 #include "db/discovery.h"
 #include "sql/lexer.h"
 
+enum { VIEWS_AT_ONCE = 50 };
+
 static const char DEFAULT_SCHEMA[] = "main";
 
 typedef struct {
     Catalog *catalog;
+    DuckSession *session;
+    const Task *task;
     Arena *scratch;
     bool is_of_files;
     GHashTable *relations; /* by OID, as text */
@@ -209,68 +213,66 @@ static void read_macro(void *opaque, const Value *row)
     VEC_PUSH(catalog->arena, &catalog->overloaded_functions, discovery_keep(catalog, row));
 }
 
-typedef struct {
-    const Reader *reader;
-    Relation *view;
-    Relation stored;
-} Rebinding;
-
-static void read_present_column(void *opaque, const Value *row)
+static bool each_row(Reader *reader, const char *sql, void (*read)(void *reader, const Value *row),
+                     Error *error)
 {
-    const Rebinding *rebinding = opaque;
-    enum { NAME, TYPE };
-    Column *column = add_column(rebinding->reader, rebinding->view, row[NAME].text, row[TYPE].text);
-    const Column *stored = relation_find_column(&rebinding->stored, column->name);
-    column->nullable = true;
-    column->description = stored ? stored->description : NULL;
+    return discovery_each_row(duck_select, reader->session, sql, read, reader, reader->task, error);
 }
 
-/* The catalog has a view's columns as they were when it was made, but its star follows the tables
- * below. A view that no longer binds keeps them, and fails when it is read. */
-static bool rebind_view(const Reader *reader, Relation *view, DuckSession *session,
-                        const Task *task, Error *error)
+/* Many to a statement, halving the lot when one of them fails. */
+static bool bind_views(Reader *reader, const char **selects, size_t count, Error *error)
 {
-    g_autoptr(Arena) arena = arena_new();
-    Rebinding rebinding = {reader, view, *view};
-    const char *sql = arena_printf(arena, "FROM (DESCRIBE %s.%s.%s)",
-                                   sql_quote_name(arena, &SQL_DUCKDB, reader->catalog->database),
-                                   sql_quote_name(arena, &SQL_DUCKDB, view->schema),
-                                   sql_quote_name(arena, &SQL_DUCKDB, view->name));
-    view->columns = (ColumnList){0};
-    if (discovery_each_row(duck_select, session, sql, read_present_column, &rebinding, task, error))
-        return true;
-    view->columns = rebinding.stored.columns;
-    return error->code == ERROR_DATABASE;
+    if (count <= VIEWS_AT_ONCE) {
+        const char *all =
+            text_join(reader->scratch, &(StringList){selects, count, 0}, " UNION ALL ");
+        if (!count ||
+            duck_execute(reader->session, arena_printf(reader->scratch, "DESCRIBE %s", all),
+                         reader->task, error))
+            return true;
+        if (error->code != ERROR_DATABASE || count == 1)
+            return error->code == ERROR_DATABASE;
+    }
+    return bind_views(reader, selects, count / 2, error) &&
+           bind_views(reader, selects + count / 2, count - count / 2, error);
 }
 
-static bool read_all(Reader *reader, DuckSession *session, const Task *task, Error *error)
+/* The catalog has a view's columns as they were when it was last bound, but its star follows the
+ * tables below. A view that no longer binds keeps them, and fails when it is read. */
+static bool refresh_views(Reader *reader, Error *error)
 {
-    const struct {
-        const char *sql;
-        void (*read)(void *reader, const Value *row);
-        bool suits_files;
-    } steps[] = {
-        {"SELECT system.main.current_database()", read_database, true},
-        {embedded_text("db/duckdb/relations.sql"), read_relation, true},
-        {embedded_text("db/duckdb/columns.sql"), read_column, true},
-        {embedded_text("db/duckdb/keys.sql"), read_key, true},
-        {"SELECT table_oid, sql FROM system.main.duckdb_indexes() WHERE is_unique",
-         read_unique_index, false},
-        {"SELECT schema_name, type_name FROM system.main.duckdb_types() WHERE NOT internal",
-         read_type, false},
-        {"SELECT function_name FROM system.main.duckdb_functions() WHERE NOT internal", read_macro,
-         false},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
-        if ((steps[i].suits_files || !reader->is_of_files) &&
-            !discovery_each_row(duck_select, session, steps[i].sql, steps[i].read, reader, task,
-                                error))
-            return false;
-    VEC_EACH (relation, reader->catalog->relations)
-        if (relation->definition && strchr(relation->definition, '*') &&
-            !rebind_view(reader, relation, session, task, error))
-            return false;
-    return true;
+    Arena *arena = reader->scratch;
+    const char *database = sql_quote_name(arena, &SQL_DUCKDB, reader->catalog->database);
+    StringList selects = {0};
+    VEC_EACH (view, reader->catalog->relations)
+        if (view->definition && strchr(view->definition, '*'))
+            VEC_PUSH(arena, &selects,
+                     arena_printf(arena, "SELECT 1 FROM %s.%s.%s", database,
+                                  sql_quote_name(arena, &SQL_DUCKDB, view->schema),
+                                  sql_quote_name(arena, &SQL_DUCKDB, view->name)));
+    return bind_views(reader, selects.items, selects.count, error);
+}
+
+static bool read_relations(Reader *reader, Error *error)
+{
+    return each_row(reader, "SELECT system.main.current_database()", read_database, error) &&
+           each_row(reader, embedded_text("db/duckdb/relations.sql"), read_relation, error) &&
+           refresh_views(reader, error) &&
+           each_row(reader, embedded_text("db/duckdb/columns.sql"), read_column, error) &&
+           each_row(reader, embedded_text("db/duckdb/keys.sql"), read_key, error);
+}
+
+static bool read_other_objects(Reader *reader, Error *error)
+{
+    return each_row(reader,
+                    "SELECT table_oid, sql FROM system.main.duckdb_indexes() WHERE is_unique",
+                    read_unique_index, error) &&
+           each_row(
+               reader,
+               "SELECT schema_name, type_name FROM system.main.duckdb_types() WHERE NOT internal",
+               read_type, error) &&
+           each_row(reader,
+                    "SELECT function_name FROM system.main.duckdb_functions() WHERE NOT internal",
+                    read_macro, error);
 }
 
 bool duck_discover(Catalog *catalog, DuckSession *session, bool is_of_files, const Task *task,
@@ -280,9 +282,9 @@ bool duck_discover(Catalog *catalog, DuckSession *session, bool is_of_files, con
     g_autoptr(GHashTable) relations = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) computed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) members = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {catalog, scratch, is_of_files, relations, computed, members};
+    Reader reader = {catalog, session, task, scratch, is_of_files, relations, computed, members};
     const char *version = session->library->library_version();
     catalog->engine = arena_printf(catalog->arena, "DuckDB %s", version + (*version == 'v'));
     VEC_PUSH(catalog->arena, &catalog->search_path, DEFAULT_SCHEMA);
-    return read_all(&reader, session, task, error);
+    return read_relations(&reader, error) && (is_of_files || read_other_objects(&reader, error));
 }

@@ -17,6 +17,7 @@ typedef struct {
     const char *stamp; /* of the files that it was made from, if it was */
     DuckFile *file;
     DuckLease lease;
+    int64_t time_to_open; /* not yet made up for */
     bool holds_snapshot;
 } Connection;
 
@@ -31,6 +32,7 @@ static void *open_connection(const DbTarget *target, const Task *task, Error *er
     if (!library)
         return NULL;
     g_autoptr(Arena) arena = arena_new();
+    int64_t start = g_get_monotonic_time();
     Task own = *task;
     own.arena = arena;
     FilesPlan plan = {.database = without_links(arena, target->location)};
@@ -44,6 +46,7 @@ static void *open_connection(const DbTarget *target, const Task *task, Error *er
         .target = target,
         .path = plan.database,
         .stamp = plan.stamp,
+        .time_to_open = g_get_monotonic_time() - start,
         .file = duck_file_hold(library, &options,
                                is_of_files ? CACHED_FILE_LINGER_MS : USER_FILE_LINGER_MS)};
     return connection;
@@ -67,6 +70,15 @@ static bool is_usable(void *opaque)
     return file_is_same(connection->path, connection->target->location);
 }
 
+/* The time that it took to read CSV files is not held against the query that had to wait. */
+static Task task_of(Connection *connection, const Task *task)
+{
+    Task own = *task;
+    own.deadline += own.deadline ? connection->time_to_open : 0;
+    connection->time_to_open = 0;
+    return own;
+}
+
 static bool begin_work(Connection *connection, const Task *task, Error *error)
 {
     return connection->lease.session || duck_lease_begin(&connection->lease, connection->file,
@@ -83,17 +95,19 @@ static bool end_work(Connection *connection, bool succeeded)
 static bool discover(Catalog *catalog, void *opaque, const Task *task, Error *error)
 {
     Connection *connection = opaque;
+    Task own = task_of(connection, task);
     bool is_of_files = connection->target->engine == ENGINE_FILES;
-    return begin_work(connection, task, error) &&
+    return begin_work(connection, &own, error) &&
            end_work(connection,
-                    duck_discover(catalog, connection->lease.session, is_of_files, task, error));
+                    duck_discover(catalog, connection->lease.session, is_of_files, &own, error));
 }
 
 static bool run(void *opaque, const char *sql, RowSink *sink, const Task *task, Error *error)
 {
     Connection *connection = opaque;
-    return begin_work(connection, task, error) &&
-           end_work(connection, duck_select(connection->lease.session, sql, sink, task, error));
+    Task own = task_of(connection, task);
+    return begin_work(connection, &own, error) &&
+           end_work(connection, duck_select(connection->lease.session, sql, sink, &own, error));
 }
 
 /* Nothing can write to a file while it is leased, so no transaction is needed. */

@@ -66,12 +66,20 @@ static void end_watch(Watch *watch)
     g_mutex_clear(&watch->lock);
 }
 
+/* A fault in the midst of a result may come inside a complaint about fetching from it. */
+static const char *innermost_fault(const char *text)
+{
+    static const char WRAPPER[] = "pending query result\nError: ";
+    const char *wrapper = text ? strstr(text, WRAPPER) : NULL;
+    return wrapper ? wrapper + strlen(WRAPPER) : text_or(text, "DuckDB gave no reason");
+}
+
 /* The engine's text is "KIND Error: CAUSE", then any advice, then an excerpt of the SQL. */
 static bool fail(DuckSession *session, const char *text, const Task *task, Error *error)
 {
     if (!task_check(task, "the query", error))
         return false;
-    g_autofree char *copy = g_utf8_make_valid(text_or(text, "DuckDB gave no reason"), -1);
+    g_autofree char *copy = g_utf8_make_valid(innermost_fault(text), -1);
     char *excerpt = strstr(copy, "\nLINE ");
     if (excerpt)
         *excerpt = '\0';
