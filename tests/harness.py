@@ -112,7 +112,7 @@ def shop_cases(name):
     return [
         pytest.param(engine, case, id=f"{case['id']}:{engine}")
         for case in read_lines(SHOP / name)
-        for engine in ("sqlite", "postgres")
+        for engine in ("sqlite", "postgres", "duckdb")
         if engine in case["engines"]
     ]
 

@@ -5,13 +5,16 @@ import pytest
 from harness import SHOP_POLICY, document, refusal_of, rows_of, run_sql, shop_cases
 from postgres import postgres_rows
 
+# DuckDB writes these as calls, which are refused whatever they would read.
+CALLS = ("duckdb_tables()", "COLUMNS(")
+
 
 @pytest.mark.parametrize(("name", "case"), shop_cases("guard.jsonl"))
 def test_refused_before_anything_runs(request, name, case):
     answer = run_sql(request.getfixturevalue(name).shop, case["sql"], *SHOP_POLICY)
     assert (answer["status"], answer["error"]["code"], answer["exit"]) == (
         "refused",
-        case["refuse"],
+        "function" if any(call in case["sql"] for call in CALLS) else case["refuse"],
         5,
     )
     assert (answer["rows"], answer["receipt"]["statements"]) == ([], 0)
