@@ -1,6 +1,7 @@
 # make          builds build/querent
 # make demo     answers questions about a sample shop with a local model
-# make test     runs the tests (ARGS= goes to pytest); SANITIZE=1 runs them under ASan and UBSan,
+# make test     runs the tests in JOBS=2 processes (ARGS= goes to pytest);
+#               SANITIZE=1 runs them under ASan and UBSan,
 #               and SANITIZE=thread runs those of concurrency under ThreadSanitizer
 # make lint     checks formatting, lints and layers; make format rewrites the formatting
 # make test-trino runs the tests on Trino, which needs Java and 1 GB of memory
@@ -20,6 +21,7 @@ endif
 VENV := build/venv/bin
 NPM := PATH="$(CURDIR)/build/node/bin:$$PATH" npm --silent --prefix tests/clients
 SECONDS ?= 900
+JOBS ?= 2
 C_FILES = $(shell find src tests bench -name node_modules -prune -o -name '*.[ch]' -print)
 
 # $(call build,FOLDER,CMAKE OPTIONS,TARGETS)
@@ -43,11 +45,11 @@ demo: all duckdb
 test: llama duckdb
 	@scripts/setup.sh build test python node
 	@$(call build,$(BUILD),$(BUILD_OPTIONS),test_programs)
-	@QUERENT_BUILD=$(BUILD) $(VENV)/pytest $(SELECTION) $(ARGS)
+	@QUERENT_BUILD=$(BUILD) $(VENV)/pytest -n $(JOBS) --dist loadfile $(SELECTION) $(ARGS)
 
 test-trino:
 	@scripts/install-trino.sh
-	@QUERENT_TEST_TRINO=$${QUERENT_TEST_TRINO:-1} $(MAKE) --no-print-directory test ARGS="-k trino $(ARGS)"
+	@QUERENT_TEST_TRINO=$${QUERENT_TEST_TRINO:-1} $(MAKE) --no-print-directory test JOBS=0 ARGS="-k trino $(ARGS)"
 
 lint:
 	@scripts/setup.sh build clang python node

@@ -5,7 +5,9 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #if defined(__APPLE__)
 #include <mach-o/dyld.h>
@@ -58,6 +60,35 @@ bool file_replace_bytes(const char *path, const char *bytes, size_t size, int mo
         return true;
     error_set(error, ERROR_IO, "could not write \"%s\": %s", path, failure->message);
     return error_hint(error, "The file is as it was.");
+}
+
+static void close_descriptor(void *descriptor)
+{
+    close(*(int *)descriptor);
+}
+
+void file_adopt(Arena *arena, int descriptor)
+{
+    int *kept = ARENA_NEW(arena, int);
+    *kept = descriptor;
+    arena_defer(arena, close_descriptor, kept);
+}
+
+bool file_lock(int descriptor, const char *holder, const Task *task, Error *error)
+{
+    g_autofree char *wait = g_strdup_printf("the wait for %s", holder);
+    for (bool has_said = false; flock(descriptor, LOCK_EX | LOCK_NB) != 0; has_said = true) {
+        if (errno != EWOULDBLOCK && errno != EINTR)
+            return error_set(error, ERROR_IO, "could not lock out %s: %s", holder,
+                             g_strerror(errno));
+        if (!has_said)
+            task_report(task,
+                        (Progress){.text = arena_printf(task->arena, "Waiting for %s", holder)});
+        task_sleep(task, TASK_POLL_MS / 1000.0);
+        if (!task_check(task, wait, error))
+            return false;
+    }
+    return true;
 }
 
 bool file_exists(const char *path)

@@ -1,8 +1,7 @@
 /* Files, and the folders where Querent keeps its own. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "base/task.h"
 
 #include <stdio.h>
 
@@ -22,6 +21,12 @@ GString *file_read(Arena *arena, const char *path, size_t limit, Error *error);
 /* Replaces a file in one step: a reader, or a crash, sees the old contents or the new. */
 bool file_replace(const char *path, const char *contents, int mode, Error *error);
 bool file_replace_bytes(const char *path, const char *bytes, size_t size, int mode, Error *error);
+
+/* Has the arena close a file descriptor, which also gives up its lock. */
+void file_adopt(Arena *arena, int descriptor);
+
+/* Takes the exclusive lock of an open file, waiting for `holder` as long as the task allows. */
+bool file_lock(int descriptor, const char *holder, const Task *task, Error *error);
 
 bool file_exists(const char *path);
 

@@ -38,6 +38,9 @@ bool http_send(HttpResponse *out, HttpClient *client, const HttpRequest *request
 /* The value of the first of the "name: value" lines that has that name, or NULL. */
 const char *http_header(const StringList *headers, const char *name);
 
+/* The seconds that Retry-After asks for, or -1. */
+double http_retry_after(const StringList *headers);
+
 /* What the curl module exports. A session serves one request at a time. */
 typedef struct {
     void *(*open)(void);

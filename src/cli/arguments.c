@@ -74,7 +74,7 @@ static void add_common_options(GOptionContext *context, CommonOptions *options)
         {"db", 0, 0, G_OPTION_ARG_FILENAME, &options->db,
          "The database: " DB_TARGET_FORMS " [QUERENT_DB]", "FILE|URL"},
         {"date-order", 0, 0, G_OPTION_ARG_FILENAME, &options->date_order,
-         "How to read 03/04/2026 in a CSV file that does not show it: dmy or mdy", "ORDER"},
+         "How to read 03/04/2026 in a CSV file that does not show it: dmy, mdy or ymd", "ORDER"},
         {"project", 0, 0, G_OPTION_ARG_FILENAME, &options->project,
          "The folder of querent.yaml (default: the nearest)", "DIR"},
         {"semantic", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->semantic, "A semantic model",

@@ -19,7 +19,7 @@ typedef struct {
     const char *location;   /* an absolute path, or a URL without its password */
     const char *password;   /* or a token, or a key's passphrase; may be NULL */
     const char *zone;       /* the time zone of its sessions */
-    const char *date_order; /* of files: "dmy", "mdy", or NULL to learn it from them */
+    const char *date_order; /* of files: "dmy", "mdy", "ymd", or NULL to learn it from them */
 } DbTarget;
 
 #define DB_TARGET_FORMS                                                                            \

@@ -48,13 +48,6 @@ static bool asks_for_retry(const WebReply *reply)
     return reply->status == 429 || (reply->status >= 502 && reply->status <= 504);
 }
 
-/* In seconds. A Retry-After that gives a date counts as none. */
-static double requested_wait(const WebReply *reply)
-{
-    const char *after = http_header(&reply->headers, "Retry-After");
-    return after && g_ascii_isdigit(*after) ? g_ascii_strtod(after, NULL) : 0;
-}
-
 static bool fail_network(const WebRequest *request, Error *error)
 {
     error_set(error, ERROR_CONNECTION, "could not reach %s: %s", request->service, error->message);
@@ -67,7 +60,7 @@ bool web_fetch(WebReply *out, const WebRequest *request, const Task *task, Error
         double wait = FIRST_WAIT_S * (1 << (attempt - 1)) * g_random_double_range(1, 2);
         bool is_last = attempt == MOST_ATTEMPTS;
         if (send_once(out, request, task, error)) {
-            wait = MAX(wait, requested_wait(out));
+            wait = MAX(wait, http_retry_after(&out->headers));
             if (!asks_for_retry(out) || is_last ||
                 wait * 1000 >= task_remaining_ms(task, LONGEST_WAIT_S * 1000))
                 return true;

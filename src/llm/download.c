@@ -6,7 +6,6 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 enum { MOST_ATTEMPTS = 4 };
@@ -114,13 +113,8 @@ static bool verify(const Download *download, Error *error)
 
 static bool fetch_locked(Download *download, const char *path, Error *error)
 {
-    while (flock(download->file, LOCK_EX | LOCK_NB) != 0) {
-        task_report(download->task,
-                    (Progress){.text = "Waiting for another download of the model"});
-        task_sleep(download->task, 0.2);
-        if (!task_check(download->task, "the download", error))
-            return false;
-    }
+    if (!file_lock(download->file, "another download of the model", download->task, error))
+        return false;
     if (file_exists(path))
         return true;
     download->done = lseek(download->file, 0, SEEK_END);

@@ -29,31 +29,12 @@ static bool mentions(const Failure *failure, const char *phrases)
     return false;
 }
 
-static double seconds_until(const char *http_date)
-{
-    static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
-    g_auto(GStrv) parts = g_strsplit(http_date, " ", -1);
-    const char *month = g_strv_length(parts) == 6 ? strstr(months, parts[2]) : NULL;
-    if (!month)
-        return -1;
-    g_autofree char *iso = g_strdup_printf("%s-%02d-%sT%sZ", parts[3],
-                                           (int)(month - months) / 3 + 1, parts[1], parts[4]);
-    g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(iso, NULL);
-    return moment ? MAX((double)g_date_time_to_unix(moment) -
-                            (double)g_get_real_time() / G_USEC_PER_SEC,
-                        0)
-                  : -1;
-}
-
 static double requested_wait(const HttpResponse *response)
 {
     const char *milliseconds = http_header(&response->headers, "retry-after-ms");
-    const char *after = http_header(&response->headers, "Retry-After");
-    if (milliseconds && g_ascii_isdigit(*milliseconds))
-        return g_ascii_strtod(milliseconds, NULL) / 1000;
-    if (!after)
-        return -1;
-    return g_ascii_isdigit(*after) ? g_ascii_strtod(after, NULL) : seconds_until(after);
+    return milliseconds && g_ascii_isdigit(*milliseconds)
+               ? g_ascii_strtod(milliseconds, NULL) / 1000
+               : http_retry_after(&response->headers);
 }
 
 static unsigned lacks_named(const Failure *failure)

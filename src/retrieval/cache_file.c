@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 enum { LOCK_WAIT_MS = 10000 };
@@ -73,25 +72,11 @@ bool cache_file_step(sqlite3_stmt *statement, Error *error)
     return ran;
 }
 
-static void unlock(void *lock)
-{
-    close(*(int *)lock);
-}
-
 bool cache_file_lock(Arena *arena, const char *path, const Task *task, Error *error)
 {
-    int *lock = ARENA_NEW(arena, int);
-    *lock = open_private(arena_printf(arena, "%s.lock", path), 0, error);
-    if (*lock < 0)
+    int lock = open_private(arena_printf(arena, "%s.lock", path), 0, error);
+    if (lock < 0)
         return false;
-    arena_defer(arena, unlock, lock);
-    while (flock(*lock, LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK && errno != EINTR)
-            return file_fail(error, "lock", path);
-        task_report(task, (Progress){.text = "Waiting for another build of the index"});
-        task_sleep(task, TASK_POLL_MS / 1000.0);
-        if (!task_check(task, "waiting for another build of the index", error))
-            return false;
-    }
-    return true;
+    file_adopt(arena, lock);
+    return file_lock(lock, "another build of the index", task, error);
 }

@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,28 +59,16 @@ static void remove_orphans(Arena *arena, const Cache *cache)
     }
 }
 
-static void release(void *descriptor)
-{
-    close(*(int *)descriptor);
-}
-
 /* Holds the lock until the task's arena is freed. */
 static bool lock_folder(const Cache *cache, const Task *task, Error *error)
 {
-    int *lock = ARENA_NEW(task->arena, int);
     if (!file_make_folder(cache->folder, error))
         return false;
-    if ((*lock = open(cache->folder, O_RDONLY | O_CLOEXEC)) < 0)
+    int lock = open(cache->folder, O_RDONLY | O_CLOEXEC);
+    if (lock < 0)
         return file_fail(error, "open", cache->folder);
-    arena_defer(task->arena, release, lock);
-    while (flock(*lock, LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK && errno != EINTR)
-            return file_fail(error, "lock", cache->folder);
-        task_sleep(task, TASK_POLL_MS / 1000.0);
-        if (!task_check(task, "waiting for another reading of the files", error))
-            return false;
-    }
-    return true;
+    file_adopt(task->arena, lock);
+    return file_lock(lock, "another reading of the files", task, error);
 }
 
 static StringList parquet_paths(Arena *arena, const FileListing *listing)
