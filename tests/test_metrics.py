@@ -76,7 +76,11 @@ def test_request_that_cannot_be_met(sqlite, arguments, code, reason):
     ],
 )
 def test_forms_of_request(any_engine, sqlite, arguments, sql):
-    assert rows(any_engine.shop, *SHOP_POLICY, *arguments) == plain(sqlite.rows(sqlite.shop, sql))
+    approval = {"left": "refunds", "right": "employees", "on": "approved_by = employees.id"}
+    more = write_model({"joins": [approval]})  # Trino has no foreign keys
+    assert rows(any_engine.shop, *SHOP_POLICY, *more, *arguments) == plain(
+        sqlite.rows(sqlite.shop, sql)
+    )
 
 
 @pytest.mark.parametrize(

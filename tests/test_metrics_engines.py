@@ -134,3 +134,9 @@ def test_zero_date_is_no_day(mysql):
     model = write_model(metric("COUNT(*)", table="t", time="day", cumulative="year"))
     answer = query(database, *model, "m", "--grain", "month", "--now", "2026-12-15")
     assert plain(answer["rows"]) == [("2026-01-01", 1), ("2026-02-01", 2)]
+
+
+def test_most_periods_fit_where_there_is_no_values_list(mysql):
+    model = write_model(metric("COUNT(orders.id)", time="orders.ordered_at", window="7 days"))
+    period = ["--period", "2016-01-05 to 2026-12-15", "--now", "2026-12-15"]
+    assert rows(mysql.shop, *model, "m", "--grain", "day", *period)[-1][0] == "2026-12-15"
