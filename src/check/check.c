@@ -93,7 +93,10 @@ static SqlWalk visit_query(SqlQuery *query, void *payload)
 {
     Walk walk = *(Walk *)payload;
     walk.site.select = query;
-    if (query->kind != QUERY_SELECT)
+    /* The compiler may list thousands of periods as the terms of a UNION. */
+    bool lists_period = walk.checker->is_compiled && !query->from && query->parent &&
+                        query->parent->kind == QUERY_COMPOUND;
+    if (query->kind != QUERY_SELECT || lists_period)
         return WALK_CONTINUE;
     for (size_t i = 0; i < G_N_ELEMENTS(CHECKS); i++) {
         walk.checker->check = CHECKS[i].name;
