@@ -122,9 +122,10 @@ static bool plan(ColumnList *columns, Statement *statement, const Request *reque
     if ((is_warehouse && relation->kind != RELATION_TABLE) ||
         !prepare(statement, request, &candidates))
         return false;
-    VEC_EACH (field, statement->tree->fields)
-        if (privacy_of_field(arena, field) <= (is_warehouse ? PRIVACY_NONE : PRIVACY_NAME))
-            VEC_PUSH(arena, columns, candidates.items[field->index]);
+    Privacy most = is_warehouse ? PRIVACY_NONE : PRIVACY_NAME;
+    for (size_t i = 0; i < candidates.count; i++)
+        if (privacy_of_field(arena, statement->tree->fields.items[i]) <= most)
+            VEC_PUSH(arena, columns, candidates.items[i]);
     return columns->count == candidates.count || prepare(statement, request, columns);
 }
 
@@ -180,9 +181,9 @@ static bool read_sample(Sample *out, const Request *request, const Statement *st
     if (!query_peek(&rows, request, statement, SAMPLE_ROWS, sample_seconds(request), &(Error){0}))
         return false;
     out->truncated = rows.truncated;
-    VEC_EACH (field, statement->tree->fields) {
-        SampledColumn sampled = boil_down(arena, columns->items[field->index], &rows, field->index);
-        sampled.is_name = privacy_of_field(arena, field) == PRIVACY_NAME;
+    for (size_t i = 0; i < columns->count; i++) {
+        SampledColumn sampled = boil_down(arena, columns->items[i], &rows, i);
+        sampled.is_name = privacy_of_field(arena, statement->tree->fields.items[i]) == PRIVACY_NAME;
         if (sampled.is_date || !shows_personal_value(&sampled))
             add_column(arena, out, sampled);
     }
