@@ -209,3 +209,17 @@ def test_doctor_names_each_fault(postgres, model):
     assert PASSWORD not in str(report)
     broken = querent("doctor", "--db", "missing.db", "--model", "openai:m")
     assert (broken.status, broken.out.count("✗"), "OPENAI_API_KEY" in broken.out) == (3, 2, True)
+
+
+def test_a_part_of_a_connection_cannot_be_read_without_its_model():
+    Path("data").mkdir()
+    Path("data/people.csv").write_text("id,email\n1,someone@example.com\n")
+    Path("querent.yaml").write_text("connections: {default: {url: data}}")
+    Path("semantic_models").mkdir()
+    Path("semantic_models/m.yaml").write_text(
+        "tables: [{name: people, columns: [{name: email, sensitive: true}]}]"
+    )
+    for database, code in [("data", "sensitive"), ("data/people.csv", "config"), (".", "config")]:
+        assert (
+            document("sql", "--db", database, "SELECT email FROM people")["error"]["code"] == code
+        )

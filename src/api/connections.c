@@ -16,21 +16,50 @@ bool connection_target(DbTarget *out, Arena *arena, const Project *project,
     return true;
 }
 
-StringList connections_to(Arena *arena, const Project *project, const DbTarget *target)
+typedef bool Kinship(const DbTarget *a, const DbTarget *b);
+
+static StringList connections_that(Kinship *is_kin, Arena *arena, const Project *project,
+                                   const DbTarget *target)
 {
     Project own = project_in(project, arena);
     StringList all = project_connection_names(&own);
-    StringList same = {0};
+    StringList kin = {0};
     VEC_EACH (name, all) {
         ConnectionSettings known;
         DbTarget other;
         Error ignored;
         if (project_connection(&known, &own, name, &ignored) &&
-            connection_target(&other, arena, &own, &known, &ignored) &&
-            db_target_same(&other, target))
-            VEC_PUSH(arena, &same, name);
+            connection_target(&other, arena, &own, &known, &ignored) && is_kin(&other, target))
+            VEC_PUSH(arena, &kin, name);
     }
-    return same;
+    return kin;
+}
+
+StringList connections_to(Arena *arena, const Project *project, const DbTarget *target)
+{
+    return connections_that(db_target_same, arena, project, target);
+}
+
+static bool overlap(const DbTarget *a, const DbTarget *b)
+{
+    return db_target_is_within(a, b) || db_target_is_within(b, a);
+}
+
+/* A semantic model does not fit a part of its database, or more than it; but to go on without it
+ * would drop its sensitive marks. */
+static bool check_no_overlap(const Project *project, const DbTarget *target, Error *error)
+{
+    Arena *arena = project->arena;
+    StringList names = connections_that(overlap, arena, project, target);
+    if (!names.count ||
+        !file_list_yaml(arena, file_join(arena, project->folder, "semantic_models")).count)
+        return true;
+    error_set(error, ERROR_CONFIG,
+              "that database shares tables with the project's connection \"%s\", whose semantic "
+              "model would not apply",
+              names.items[0]);
+    return error_hint(
+        error, "Leave out --db to use that connection, or run the command outside the project.");
 }
 
 /* A grant of one of the project's connections must not open another database of the same name. */
@@ -80,7 +109,8 @@ bool connection_choose(Connection *out, const Project *project, const Settings *
     out->target.date_order = text_or(settings->date_order, saved.date_order);
     out->is_saved = saved.name != NULL;
     out->name = saved.name ? saved.name : unsaved_name(project, &out->target);
-    return check_direct(project, &saved, error);
+    return saved.name ? check_direct(project, &saved, error)
+                      : check_no_overlap(project, &out->target, error);
 }
 
 Roster roster_of(const Project *project, const Settings *settings)

@@ -101,7 +101,8 @@ static bool engine_of_scheme(DbEngine *out, const char *scheme, Error *error)
         if (text_in_words(scheme, ENGINES[*out].schemes))
             return true;
     error_set(error, ERROR_CONFIG, "cannot connect to \"%s://\" databases", scheme);
-    return error_hint(error, "Give " DB_TARGET_FORMS ".");
+    return error_hint(error,
+                      "Give " DB_TARGET_FORMS ", as in trino://user@host:8080/catalog/schema.");
 }
 
 bool db_target_parse(DbTarget *out, Arena *arena, const char *text, const char *folder,
@@ -210,6 +211,18 @@ bool db_target_holds(const DbTarget *target, const char *path)
         if (file_is_same(above, target->location))
             return true;
     return false;
+}
+
+bool db_target_is_within(const DbTarget *a, const DbTarget *b)
+{
+    if (a->engine != b->engine || db_target_same(a, b))
+        return false;
+    if (a->engine != ENGINE_MYSQL)
+        return a->engine == ENGINE_FILES && db_target_holds(b, a->location);
+    g_autoptr(Arena) arena = arena_new();
+    const char *server = db_target_server(arena, b);
+    return g_str_has_suffix(server, "/") &&
+           g_ascii_strncasecmp(db_target_server(arena, a), server, strlen(server)) == 0;
 }
 
 const char *db_target_title(Arena *arena, const DbTarget *target)

@@ -69,6 +69,9 @@ const char *db_target_server(Arena *arena, const DbTarget *target);
 /* Whether both lead to the same file, or to the same host, port and database. */
 bool db_target_same(const DbTarget *a, const DbTarget *b);
 
+/* Whether `a` is a part of `b`: a file in its folder, or one database of a whole server. */
+bool db_target_is_within(const DbTarget *a, const DbTarget *b);
+
 /* Whether `path` is the target's file, or a file that exists in or below its folder. */
 bool db_target_holds(const DbTarget *target, const char *path);
 

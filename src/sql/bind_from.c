@@ -133,6 +133,7 @@ static void bind_function(Binder *binder, SqlSource *source, const Scope *left)
     bool expanded = left->query->expands_rows;
     bind_exprs(binder, &source->calls, left);
     left->query->expands_rows = expanded;
+    pin_unnest(binder, source->calls.items[0], source);
     if (binder->failed)
         return;
     SqlExpr *first = source->calls.items[0];

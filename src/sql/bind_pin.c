@@ -81,6 +81,24 @@ void pin_member(Binder *binder, const SqlExpr *member, const Scope *scope)
         check_not_a_table(binder, member->path.items[i], scope);
 }
 
+/* A record or a map unnests to columns that cannot be counted here, which would shift the others.
+ * `source` is NULL for a select item. */
+void pin_unnest(Binder *binder, const SqlExpr *call, const SqlSource *source)
+{
+    if (!is_unsettled(binder) || !sql_is_call(call, "unnest") || !call->args.count)
+        return;
+    if (follows(binder, NAMES_ANONYMOUS)) {
+        if (source && !source->column_aliases.count)
+            bind_fail(binder, ERROR_SYNTAX, call->offset, "Name them, as in UNNEST(a) AS t (x).",
+                      "the columns of UNNEST have no names");
+    } else if (call->args.count > 1 || (!source && call->args.items[0]->type.kind != TYPE_ARRAY)) {
+        bind_fail(binder, ERROR_SYNTAX, call->offset,
+                  "Name a struct's members one by one, as in address.city. A list can also be "
+                  "unnested in FROM.",
+                  "UNNEST here takes one list, and no options");
+    }
+}
+
 void pin_date_strings(Binder *binder, const SqlExpr *comparison)
 {
     bool has_moment = false;

@@ -92,6 +92,7 @@ static void bind_item(Binder *binder, SqlQuery *select, SqlItem *item, const Sco
                   "an alias starts with a space");
     if (item->expr->kind != EXPR_STAR) {
         bind_expr(binder, item->expr, scope);
+        pin_unnest(binder, item->expr, NULL);
         if (!binder->failed)
             add_result(binder, &select->fields, item_name(item), item->expr)->item = item;
         return;

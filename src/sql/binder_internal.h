@@ -148,6 +148,7 @@ void bind_refuse_star(Binder *binder, const SqlExpr *star, const Scope *scope);
 void pin_table(Binder *binder, SqlSource *table);
 void pin_outer_column(Binder *binder, SqlExpr *column);
 void pin_member(Binder *binder, const SqlExpr *member, const Scope *scope);
+void pin_unnest(Binder *binder, const SqlExpr *call, const SqlSource *source);
 void pin_date_strings(Binder *binder, const SqlExpr *comparison);
 void pin_distinct_names(Binder *binder, const SqlSource *source);
 /* The items of a select whose FROM is bound, with each star that needs it spelt out. */

@@ -6,7 +6,8 @@ enum { TALLEST_TREE = 1000 };
 
 static const char COMMANDS[] =
     "abort alter analyse analyze attach begin call checkpoint close cluster comment commit copy "
-    "deny export flush force get handler install kill optimize put rename repair undrop "
+    "deny desc describe summarize export flush force get handler install kill optimize put rename "
+    "repair undrop "
     "create deallocate declare delete detach discard do drop end execute explain fetch grant "
     "import insert listen load lock merge move notify pragma prepare reassign refresh reindex "
     "release replace reset revoke rollback savepoint security set show start truncate unlisten "
@@ -89,12 +90,15 @@ static const char *hint_for_unexpected(const Parser *parser)
     for (ptrdiff_t back = 0; back <= MIN(token - parser->first, 3); back++)
         if (text_in_words(token[-back].key, "ILIKE EXTRACT TOP INTERVAL :: ||"))
             return parser->dialect->advice;
-    return arena_printf(parser->arena, "Check the query against %s's syntax%s.",
-                        parser->dialect->title,
-                        !token->reserved ? ""
-                        : parser->dialect->lexis & LEXIS_BACKTICKS
-                            ? "; a name that is a keyword needs backticks"
-                            : "; a name that is a keyword needs double quotes");
+    return arena_printf(
+        parser->arena, "Check the query against %s's syntax%s.%s", parser->dialect->title,
+        !token->reserved ? ""
+        : parser->dialect->lexis & LEXIS_BACKTICKS
+            ? "; a name that is a keyword needs backticks"
+            : "; a name that is a keyword needs double quotes",
+        parser->dialect->names & NAMES_UNSETTLED
+            ? " If it is valid there, Querent does not read that form: write it in standard SQL."
+            : "");
 }
 
 void parser_expected(Parser *parser, const char *what)
@@ -118,7 +122,10 @@ void parser_expected(Parser *parser, const char *what)
 
 void parser_refuse_write(Parser *parser, const char *what)
 {
-    parser_fail(parser, ERROR_WRITE, "Querent only reads. Write a SELECT query.",
+    parser_fail(parser, ERROR_WRITE,
+                text_in_words(what, "SHOW DESCRIBE DESC SUMMARIZE")
+                    ? "For tables and columns, use: querent describe"
+                    : "Querent only reads. Write a SELECT query.",
                 "%s is not a read-only query", what);
 }
 
@@ -181,9 +188,11 @@ SqlName parse_label(Parser *parser)
 
 bool takes_comma(Parser *parser)
 {
-    return takes(parser, ",") && !(allows(parser, SYNTAX_SHORTHAND) &&
-                                   (parser->at == parser->end ||
-                                    text_in_words(parser->at->key, "FROM ) ] } ; WHERE GROUP HAVING QUALIFY ORDER LIMIT UNION")));
+    return takes(parser, ",") &&
+           !(allows(parser, SYNTAX_SHORTHAND) &&
+             (parser->at == parser->end ||
+              text_in_words(parser->at->key,
+                            "FROM ) ] } ; WHERE GROUP HAVING QUALIFY ORDER LIMIT UNION")));
 }
 
 SqlNames parse_name_list(Parser *parser)
