@@ -66,8 +66,7 @@ CREATE TABLE returns (id INTEGER PRIMARY KEY, sale_id INTEGER REFERENCES sales (
 """
 
 
-@pytest.fixture(scope="module")
-def database(any_engine):
+def load(engine):
     def literal(value):
         return "NULL" if value is None else f"'{value}'"
 
@@ -77,7 +76,20 @@ def database(any_engine):
         + ";"
         for table, rows in DATA.items()
     )
-    return create_with_zones(any_engine, SCHEMA + "".join(inserts))
+    return create_with_zones(engine, SCHEMA + "".join(inserts))
+
+
+@pytest.fixture(scope="module")
+def databases():
+    """By engine, since the sampled cases do not come one engine at a time."""
+    return {}
+
+
+@pytest.fixture
+def database(any_engine, databases):
+    if any_engine.name not in databases:
+        databases[any_engine.name] = load(any_engine)
+    return databases[any_engine.name]
 
 
 PAID = "WHERE sales.state = 'paid'"
