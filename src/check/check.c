@@ -13,6 +13,8 @@ static const struct {
                             are put together */
 } CHECKS[] = {
     {"null_comparison", NULL, check_null_comparison, true},
+    {"chained_comparison", NULL, check_chained_comparison, true},
+    {"quoted_name", check_quoted_terms, check_quoted_name, false},
     {"outer_column", NULL, check_outer_column, true},
     {"contradictory_filter", check_contradictory_filter, NULL, true},
     {"join_key", check_cross_product, check_join_key, false},
@@ -22,6 +24,7 @@ static const struct {
     {"rounded_number", NULL, check_rounded_number, true},
     {"not_in_null", NULL, check_not_in_null, true},
     {"date_format", NULL, check_date_format, true},
+    {"date_format", check_date_order, check_date_rank, true},
     {"date_arithmetic", NULL, check_date_arithmetic, true},
     {"date_boundary", NULL, check_date_boundary, true},
     {"outer_join", NULL, check_outer_join, false},

@@ -76,6 +76,22 @@ bool is_constant(const SqlExpr *expr)
     return sql_walk_expr((SqlExpr *)expr, &(SqlVisitor){.on_expr = stop_at_variable});
 }
 
+static SqlWalk stop_at_other_rows(SqlExpr *expr, G_GNUC_UNUSED void *payload)
+{
+    const SqlCall *call = expr->call;
+    if (sql_unalias(expr) != expr)
+        return is_of_one_row(sql_unalias(expr)) ? WALK_PRUNE : WALK_STOP;
+    bool reaches_out = expr->query || sql_is_call(expr, "grouping") ||
+                       (call && (!call->function || call->aggregates || call->over ||
+                                 call->function->kind == FUNCTION_ROWS));
+    return reaches_out ? WALK_STOP : WALK_CONTINUE;
+}
+
+bool is_of_one_row(const SqlExpr *expr)
+{
+    return sql_walk_expr((SqlExpr *)expr, &(SqlVisitor){.on_expr = stop_at_other_rows});
+}
+
 bool sources_include(const SqlSourceList *sources, const SqlSource *source)
 {
     VEC_EACH (member, *sources)

@@ -44,14 +44,17 @@ typedef struct Site {
 
 void check_contradictory_filter(Checker *checker, const SqlQuery *select);
 void check_cross_product(Checker *checker, const SqlQuery *select);
+void check_date_order(Checker *checker, const SqlQuery *select);
 void check_grouped_by_key(Checker *checker, const SqlQuery *select);
 void check_grouped_by_name(Checker *checker, const SqlQuery *select);
 void check_needless_join(Checker *checker, const SqlQuery *select);
 void check_null_first(Checker *checker, const SqlQuery *select);
+void check_quoted_terms(Checker *checker, const SqlQuery *select);
 void check_text_order(Checker *checker, const SqlQuery *select);
 void check_ungrouped_column(Checker *checker, const SqlQuery *select);
 
 void check_broad_pattern(Checker *checker, const Site *site);
+void check_chained_comparison(Checker *checker, const Site *site);
 void check_either_for_both(Checker *checker, const Site *site);
 void check_many_rows(Checker *checker, const Site *site);
 void check_metric_filter(Checker *checker, const Site *site);
@@ -60,6 +63,7 @@ void check_counted_thing(Checker *checker, const Site *site);
 void check_date_arithmetic(Checker *checker, const Site *site);
 void check_date_boundary(Checker *checker, const Site *site);
 void check_date_format(Checker *checker, const Site *site);
+void check_date_rank(Checker *checker, const Site *site);
 void check_fan_out(Checker *checker, const Site *site);
 void check_integer_division(Checker *checker, const Site *site);
 void check_join_key(Checker *checker, const Site *site);
@@ -68,6 +72,7 @@ void check_null_rank(Checker *checker, const Site *site);
 void check_null_comparison(Checker *checker, const Site *site);
 void check_outer_column(Checker *checker, const Site *site);
 void check_outer_join(Checker *checker, const Site *site);
+void check_quoted_name(Checker *checker, const Site *site);
 void check_rounded_number(Checker *checker, const Site *site);
 void check_text_number(Checker *checker, const Site *site);
 void check_unknown_value(Checker *checker, const Site *site);
@@ -106,6 +111,10 @@ bool question_has(const Checker *checker, const char *words);
 
 /* Whether the expression reads no column, and so is the same in every row. */
 bool is_constant(const SqlExpr *expr);
+
+/* Whether the expression is worked out from one row alone: it has no aggregate, window or subquery.
+ */
+bool is_of_one_row(const SqlExpr *expr);
 
 /* The distinct sources of `select` whose columns `expr` reads, subqueries included. */
 SqlSourceList sources_read(const Checker *checker, const SqlQuery *select, const SqlExpr *expr);

@@ -10,6 +10,7 @@ static bool is_moment(const SqlExpr *expr)
 static void check_digits(Checker *checker, const SqlExpr *expr)
 {
     bool has_moment = false;
+    bool has_date = false;
     VEC_EACH (operand, expr->args) {
         int64_t number = 1;
         /* Adding 0 is how the digits are asked for. */
@@ -17,10 +18,14 @@ static void check_digits(Checker *checker, const SqlExpr *expr)
             (sql_integer_value(&number, operand) && number == 0))
             return;
         has_moment |= is_moment(operand);
+        has_date |= type_is_dated(operand->type.kind);
     }
     if (has_moment)
         report(checker, SEVERITY_ERROR,
-               "Use DATEDIFF or TIMESTAMPDIFF between dates, and INTERVAL n DAY to move one.",
+               has_date
+                   ? "Use DATEDIFF or TIMESTAMPDIFF between dates, and INTERVAL n DAY to move one."
+                   : "Calculate with TIME_TO_SEC of each time, and turn the result back with "
+                     "SEC_TO_TIME.",
                "%s calculates with the digits of a date or time, as if they were one number",
                shown(checker, expr));
 }

@@ -31,8 +31,9 @@ typedef struct Origin {
     Arena *arena;
     const SqlQuery *select;
     SqlSourceList sources;
-    bool doubts_claims;   /* its rows are not told apart by a key that nothing enforces */
-    struct Origin *inner; /* when its one source is a subquery that only passes rows on */
+    bool doubts_claims;       /* its rows are not told apart by a key that nothing enforces */
+    const SqlExpr *expansion; /* an UNNEST in the select list that repeats the value */
+    struct Origin *inner;     /* when its one source is a subquery that only passes rows on */
 } Origin;
 
 static bool passes_rows_on(const SqlSource *source)
@@ -66,6 +67,35 @@ static void add_sources_behind(Origin *origin)
     }
 }
 
+static SqlWalk find_rows_call(SqlExpr *expr, void *found)
+{
+    if (sql_unalias(expr) != expr)
+        return sql_walk_expr(sql_unalias(expr),
+                             &(SqlVisitor){find_rows_call, sql_skip_query, found})
+                   ? WALK_PRUNE
+                   : WALK_STOP;
+    if (!expr->call || !expr->call->function || expr->call->function->kind != FUNCTION_ROWS)
+        return WALK_CONTINUE;
+    *(const SqlExpr **)found = expr;
+    return WALK_STOP;
+}
+
+/* The call that makes several rows of each of the query's, unless `values` come from such a call.
+ */
+static const SqlExpr *expansion_beside(const SqlQuery *query, const SqlExprList *values)
+{
+    const SqlExpr *call = NULL;
+    SqlVisitor visitor = {find_rows_call, sql_skip_query, &call};
+    if (!query->expands_rows)
+        return NULL;
+    VEC_EACH (value, *values)
+        if (!sql_walk_expr(value, &visitor))
+            return NULL;
+    VEC_EACH (item, query->items)
+        sql_walk_expr(item->expr, &visitor);
+    return call;
+}
+
 static Origin *trace(const Checker *checker, const SqlQuery *select, const SqlExprList *values,
                      int depth)
 {
@@ -85,6 +115,7 @@ static Origin *trace(const Checker *checker, const SqlQuery *select, const SqlEx
     add_sources_behind(origin);
     if (origin->sources.count == 1 && inner_values.count && depth < DEEPEST) {
         Origin *inner = trace(checker, origin->sources.items[0]->query, &inner_values, depth + 1);
+        inner->expansion = expansion_beside(inner->select, &inner_values);
         origin->inner = inner->sources.count ? inner : NULL;
     }
     return origin;
@@ -349,6 +380,23 @@ static void check_distinct_sum(Checker *checker, const Site *site)
                shown(checker, site->expr), source_label(value->field->source));
 }
 
+static const SqlExpr *find_expansion(const Origin *origin)
+{
+    while (origin && !origin->expansion)
+        origin = origin->inner;
+    return origin ? origin->expansion : NULL;
+}
+
+static const char *mend_of(const Checker *checker, const SqlExpr *call, const SqlSource *multiplier)
+{
+    if (sql_is_call(call, "count"))
+        return "Count with DISTINCT, or use COUNT(*) to count the joined rows.";
+    return multiplier ? say(checker,
+                            "Aggregate %s in a subquery before joining it, or test it with EXISTS.",
+                            source_label(multiplier))
+                      : "Aggregate the rows before they are expanded, in a query of their own.";
+}
+
 /* Returns whether `value`, which is what the site adds up or one term of that, is repeated. */
 static bool check_value(Checker *checker, const Site *site, SqlExpr *value)
 {
@@ -361,7 +409,8 @@ static bool check_value(Checker *checker, const Site *site, SqlExpr *value)
     Origin *origin = trace(checker, select, &(SqlExprList){&value, 1, 1}, 0);
     const SqlSource *multiplier =
         origin->sources.count ? find_multiplier(checker, origin, groups) : NULL;
-    if (!multiplier)
+    const SqlExpr *expansion = find_expansion(origin);
+    if (!multiplier && !expansion)
         return false;
     const char *head = say(checker, " LIMIT %d", HEAD_ROWS);
     const Value *sampled = is_large(origin) && !request_is_on_warehouse(checker->request)
@@ -380,17 +429,15 @@ static bool check_value(Checker *checker, const Site *site, SqlExpr *value)
         origin = origin->inner;
     double times = value_to_double(repeats);
     report(checker, may_be_meant(checker, expr) ? SEVERITY_WARNING : SEVERITY_ERROR,
-           sql_is_call(expr, "count")
-               ? "Count with DISTINCT, or use COUNT(*) to count the joined rows."
-               : say(checker,
-                     "Aggregate %s in a subquery before joining it, or test it with EXISTS.",
-                     source_label(multiplier)),
-           "%s counts each row of %s %s%.*f times on average, because the join to %s repeats it",
+           mend_of(checker, expr, multiplier),
+           "%s counts each row of %s %s%.*f times on average, because %s repeats it",
            shown(checker, expr), source_label(origin->sources.items[0]), sampled ? "at least " : "",
            times < 1.005 ? 4
            : times < 1.1 ? 2
                          : 1,
-           times, source_label(multiplier));
+           times,
+           multiplier ? say(checker, "the join to %s", source_label(multiplier))
+                      : shown(checker, expansion));
     return true;
 }
 

@@ -286,7 +286,9 @@ bool probe_is_unique(Checker *checker, const Relation *relation, const StringLis
 const char *shown_value(const Checker *checker, const SqlExpr *column, const char *value)
 {
     enum { LONGEST = 40 };
-    if (privacy_of_field(checker->arena, column->field) != PRIVACY_NONE ||
+    SqlField computed = {.name = "", .expr = (SqlExpr *)column};
+    if (privacy_of_field(checker->arena, column->field ? column->field : &computed) !=
+            PRIVACY_NONE ||
         privacy_shows_in_value(value))
         return "a value";
     return part_string(checker, text_excerpt(checker->arena, value, LONGEST));

@@ -1,9 +1,8 @@
 /* Numbers that are kept as text: '9' sorts after '10', and SQLite adds '$1,200' up as 0. */
+#include "check/ordering.h"
 #include "check/probe.h"
 
-#include <stdlib.h>
-
-enum { HEAD_ROWS = 1000, MOST_ROWS = 1000 * 1000, MOST_VALUES = 10 * 1000 };
+enum { MOST_VALUES = 10 * 1000 };
 
 static bool is_plain_number(const char *text)
 {
@@ -12,11 +11,18 @@ static bool is_plain_number(const char *text)
     return end != text && !end[strspn(end, " ")] && !text[strspn(text, G_CSET_DIGITS " +-.eE")];
 }
 
-/* The text without currency signs and the commas between thousands. */
+/* Where a ledger's CR or DR starts, or else the end of the text. */
+static const char *side_of(const char *text)
+{
+    size_t length = strlen(text);
+    return text + length - (length > 2 && text_in_words(text + length - 2, "cr dr") ? 2 : 0);
+}
+
+/* The text without currency signs, the commas between thousands, and CR or DR. */
 static char *bare_amount(const char *text)
 {
     GString *bare = g_string_new(NULL);
-    for (const char *at = text; *at; at = g_utf8_next_char(at))
+    for (const char *at = text, *end = side_of(text); at < end; at = g_utf8_next_char(at))
         if (g_unichar_type(g_utf8_get_char(at)) != G_UNICODE_CURRENCY_SYMBOL &&
             !(*at == ',' && strspn(at + 1, G_CSET_DIGITS) == 3))
             g_string_append_len(bare, at, g_utf8_next_char(at) - at);
@@ -35,73 +41,54 @@ static double amount_of(const char *text)
     return g_ascii_strtod(bare, NULL);
 }
 
-static const Column *text_column(const Checker *checker, const SqlExpr *expr)
-{
-    const Column *column = sql_origin(expr, NULL);
-    if (!column || column->type.kind != TYPE_TEXT || !column_is_readable(column) ||
-        column->valid_values.count)
-        return NULL;
-    return text_has_word(checker->arena, column->name,
-                         "id code zip postcode phone version sku isbn")
-               ? NULL
-               : column;
-}
-
-/* The column's values, if every one is a number or blank. Most text shows itself in the first rows.
- */
-static const ResultSet *numbers_in(Checker *checker, const Column *column)
-{
-    const ResultSet *values = NULL;
-    for (size_t rows = HEAD_ROWS; rows <= MOST_ROWS; rows *= HEAD_ROWS) {
-        if (!(values = probe_values(checker, column, rows, MOST_VALUES)))
-            return NULL;
-        VEC_EACH (row, values->rows)
-            if (row->length && !is_amount(row->text))
-                return NULL;
-    }
-    return values;
-}
-
 static bool disagree(const char *a, const char *b)
 {
     double gap = amount_of(a) - amount_of(b);
     return *a && *b && gap != 0 && (gap < 0) != (strcmp(a, b) < 0);
 }
 
-static int by_text(const void *a, const void *b)
+static void report_order(Checker *checker, const Ordering *ordering, const char *a, const char *b)
 {
-    return strcmp((*(const Value *const *)a)->text, (*(const Value *const *)b)->text);
-}
-
-static void report_order(Checker *checker, const SqlExpr *expr, const Column *column, const char *a,
-                         const char *b)
-{
+    const SqlExpr *expr = ordering->value;
     report(checker, SEVERITY_ERROR,
-           say(checker, "%sWrite %s.",
+           say(checker, "%s%sWrite %s.",
+               *side_of(a) || *side_of(b) ? "Turn CR and DR into a sign. " : "",
                is_plain_number(a) && is_plain_number(b)
                    ? ""
                    : "Take the symbols and separators out with REPLACE. ",
                phrase(checker, checker->dialect->phrases->as_number, shown(checker, expr))),
-           "%s holds numbers as text, so %s comes before %s", column_label(checker, column),
+           "%s holds numbers as text, so %s comes before %s", ordering_label(checker, ordering),
            shown_value(checker, expr, strcmp(a, b) < 0 ? a : b),
            shown_value(checker, expr, strcmp(a, b) < 0 ? b : a));
 }
 
-/* `against` is the literal that the column is compared with, or NULL when it is sorted. */
-static void check_ordering(Checker *checker, const SqlExpr *expr, const char *against)
+/* `against` is the literal that the value is compared with, or NULL when it is sorted. */
+static void check_against(Checker *checker, const Ordering *ordering, const char *against)
 {
-    const Column *column = text_column(checker, expr);
-    const ResultSet *values = column ? numbers_in(checker, column) : NULL;
-    if (!values || values->rows.count == 0)
-        return;
-    const Value **sorted = values->rows.items;
-    qsort(sorted, values->rows.count, sizeof *sorted, by_text);
-    for (size_t i = !against; i < values->rows.count; i++) {
-        const char *other = against ? against : sorted[i - 1]->text;
-        if (disagree(sorted[i]->text, other)) {
-            report_order(checker, expr, column, sorted[i]->text, other);
+    const ResultSet *values = ordering_is_of_text(checker, ordering)
+                                  ? ordering_values(checker, ordering, is_amount)
+                                  : NULL;
+    for (size_t i = !against; values && i < values->rows.count; i++) {
+        const char *text = values->rows.items[i]->text;
+        const char *other = against ? against : values->rows.items[i - 1]->text;
+        if (disagree(text, other)) {
+            report_order(checker, ordering, text, other);
             return;
         }
+    }
+}
+
+static void check_orderings(Checker *checker, Orderings orderings)
+{
+    VEC_EACH (ordering, orderings) {
+        /* SQLite makes text of a number that meets a column of text. Other engines read the text as
+         * a number, or refuse. */
+        bool spells_numbers = checker->habits->is_loosely_typed && sql_origin(ordering.value, NULL);
+        if (!ordering.bounds.count)
+            check_against(checker, &ordering, NULL);
+        VEC_EACH (bound, ordering.bounds)
+            if ((bound->kind == EXPR_STRING || spells_numbers) && is_plain_number(bound->text))
+                check_against(checker, &ordering, bound->text);
     }
 }
 
@@ -119,7 +106,8 @@ static void check_arithmetic(Checker *checker, const SqlExpr *expr)
         const char *text = values->rows.items[i]->text;
         if (!is_plain_number(text) &&
             g_regex_match_simple(
-                "^[-(]?(\\p{Sc} ?-?[0-9][0-9,.]*|[0-9]+(,[0-9]+)+(\\.[0-9]+)?( ?\\p{Sc})?)\\)?$",
+                "^[-(]?(\\p{Sc} ?-?[0-9][0-9,.]*|[0-9]+(,[0-9]+)+(\\.[0-9]+)?( ?\\p{Sc})?)\\)?$"
+                "|^\\p{Sc}?[0-9][0-9,.]* ?(?i:CR|DR)$",
                 text, 0, 0)) {
             report(checker, SEVERITY_ERROR,
                    "Take the symbols and separators out with REPLACE first.",
@@ -136,7 +124,7 @@ static void check_text_against_number(Checker *checker, const SqlExpr *compariso
 {
     const SqlExpr *text = sql_unalias(comparison->args.items[0]);
     if (!checker->habits->is_loosely_typed || sql_is_op(comparison, OP_LIKE) ||
-        !sql_is_call(text, "strftime substr substring date printf format"))
+        !sql_is_call(text, "strftime substr substring date printf format replace trim ltrim rtrim"))
         return;
     VEC_EACH (operand, comparison->args)
         if (operand->kind == EXPR_NUMBER)
@@ -183,30 +171,14 @@ static void check_conversions(Checker *checker, const SqlExpr *expr)
 
 void check_text_order(Checker *checker, const SqlQuery *select)
 {
-    VEC_EACH (term, select->order_by)
-        check_ordering(checker, term.expr, NULL);
+    check_orderings(checker, orderings_of_select(checker, select));
 }
 
 void check_text_number(Checker *checker, const Site *site)
 {
     const SqlExpr *expr = site->expr;
-    SqlOp op = expr->kind == EXPR_OPERATOR ? expr->op->meaning : OP_OTHER;
     if (sql_is_comparison(expr))
         check_text_against_number(checker, expr);
-    if (sql_is_call(expr, "min max") && expr->args.count == 1)
-        check_ordering(checker, expr->args.items[0], NULL);
-    for (size_t i = 0; expr->call && expr->call->over && i < expr->call->over->order_by.count; i++)
-        check_ordering(checker, expr->call->over->order_by.items[i].expr, NULL);
-    for (size_t i = 1;
-         ((op >= OP_LESS && op <= OP_GREATER_EQUAL) || op == OP_BETWEEN) && i < expr->args.count;
-         i++) {
-        bool is_turned = sql_is_literal(expr->args.items[0]);
-        const SqlExpr *literal = expr->args.items[is_turned ? 0 : i];
-        /* Against a number, other engines read the text as one, or refuse. */
-        bool is_text = literal->kind == EXPR_STRING ||
-                       (literal->kind == EXPR_NUMBER && checker->habits->is_loosely_typed);
-        if (is_text && is_plain_number(literal->text))
-            check_ordering(checker, expr->args.items[is_turned ? i : 0], literal->text);
-    }
+    check_orderings(checker, orderings_of_site(checker, site));
     check_conversions(checker, expr);
 }

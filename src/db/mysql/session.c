@@ -106,6 +106,9 @@ static const char *advice_on_warning(unsigned number, const char *message)
         if (strstr(message, "'0000-00-00") ||
             (strstr(message, "%'") && strstr(message, " at row ")))
             return NULL;
+        if (g_regex_match_simple("date(time)? value: '-?[0-9]+'", message, G_REGEX_CASELESS, 0))
+            return "A number was taken for a date. Put a date in quotes, as in '2026-03-01', and "
+                   "move one with INTERVAL, as in CURDATE() - INTERVAL 30 DAY.";
         return "The server would have guessed at it. Compare like with like, and clean text before "
                "converting it.";
     case ER_WARN_DATA_OUT_OF_RANGE: return "Cast to a type with more digits.";
