@@ -61,6 +61,11 @@ def column_file(values, name="v", separator=","):
     return f"k{separator}{name}\n" + "".join(f'row{separator}"{value}"\n' for value in values)
 
 
+def grouped(subtotal):
+    north, south = subtotal.format("Nord"), subtotal.format("Süd")
+    return f"Region;Rep;n\nNord;A;10\nNord;B;20\n{north};;30\nSüd;C;5\nSüd;D;7\n{south};;12\n"
+
+
 def test_every_way_of_saving_a_table_gives_the_same_rows():
     european = CLEAN.replace(",", ";").replace(".", ",")
     forms = {
@@ -120,6 +125,8 @@ def test_text_is_kept_and_rows_are_not_taken_for_totals():
 def test_numbers_that_add_up_by_chance_are_no_totals():
     counts = {
         "ids": ("id,note\n1,a\n2,b\n3,\n", 3),
+        "notes": ("k,n,note\na,1,x\nb,2,x\nc,3,\nd,4,x\ne,1,\nf,2,x\ng,7,\nh,1,x\n", 8),
+        "shoes": ("make,price\nNike,80\nNew Balance,80\nPuma,70\n", 3),
         "ratings": ("rating,n\nGood,5\nAverage,5\nPoor,10\n", 3),
         "companies": ("name,sites,sales\nShell,1,500\nTotal,1,700\nEni,4,90\n", 3),
         "double_spaced": ("k,size\n\na,XL\n\nb,S\n\nc,8\n\nd,9\n\ne,12\n", 5),
@@ -129,6 +136,56 @@ def test_numbers_that_add_up_by_chance_are_no_totals():
     assert rows_by_table(folder, counts, "count(*)") == {
         name: [[count]] for name, (_, count) in counts.items()
     }
+
+
+def test_totals_are_known_in_other_languages():
+    labels = {
+        "de": ("{} Ergebnis", "Gesamtergebnis"),
+        "fr": ("Total {}", "Total général"),
+        "it": ("{} Totale", "Totale complessivo"),
+        "nl": ("Totaal {}", "Eindtotaal"),
+        "sv": ("{} Summa", "Totalsumma"),
+        "ru": ("{} Итог", "ОБЩИЙ ИТОГ"),
+        "ja": ("{} 集計", "総計"),
+    }
+    files = {f"t_{name}": grouped(sub) + f"{grand};;42\n" for name, (sub, grand) in labels.items()}
+    files["no_grand_total"] = grouped("{} Ergebnis")
+    found = rows_by_table(save_all(files), files, "count(*), sum(n)")
+    assert found == {name: [[4, 42]] for name in files}
+
+
+def test_balances_are_not_summed_unnoticed():
+    def statement(*rows):
+        return "day,what,n\n" + "".join(f"2026-01-02,{row}\n" for row in rows)
+
+    opening, shop, pay = "Opening balance,1000", "Shop,-20", "Pay,500"
+    sums = {
+        "closed": (statement(opening, shop, pay, "Closing balance,1480"), 1480),
+        "dated": (statement(shop, pay, "ENDING BALANCE as of 31 Jan,480"), 480),
+        "paged": (statement(shop, pay, "Carried forward,480", "Balance b/f,480", shop), 460),
+        "apart": ("what,n,Balance\nOpening balance,,90\nShop,-20,70\nClosing balance,,70\n", -20),
+    }
+    refused = {
+        "unequal": statement(shop, pay, "Closing balance,1480"),
+        "newest_first": statement("Closing balance,1480", pay, shop, opening),
+        "same_year": "what,year,n\nOpening balance,2026,5\nOpening balance,2026,7\n",
+        "two_accounts": statement(opening, shop, "Opening balance,70", pay),
+    }
+    folder = save_all({name: text for name, (text, _) in sums.items()} | refused)
+    assert rows_by_table(folder, sums, "sum(n)") == {name: [[n]] for name, (_, n) in sums.items()}
+    for name in refused:
+        assert "balance among its amounts" in failure_of(folder, f"SELECT sum(n) FROM {name}")
+    tables = tables_of(folder)
+    assert "line 5. Line 2 is an opening balance" in tables["closed"]["description"]
+    assert "opening balance" in tables["closed"]["columns"][2]["description"]
+    assert not tables["apart"].get("description")
+
+
+def test_descriptions_say_how_numbers_were_read():
+    save("t.csv", "Discount %,amount\n12%,$5.00 CR\n5%,$2.00 DR\n")
+    shown = " ".join(querent("describe", "--db", "t.csv").out.split())
+    assert "12% is 0.12, so over 10% is > 0.1" in shown
+    assert "In $. CR is positive and DR is negative." in shown
 
 
 @pytest.mark.parametrize(
@@ -146,7 +203,14 @@ def test_numbers_that_add_up_by_chance_are_no_totals():
         (CLEAN.replace(",2024-02-03", ""), 'line 3 of "t.csv" has 2 fields'),
         ("name\nLee, Ann\nChen, Bo\n", "has 2 fields"),
         (CLEAN + "Total,,99\n", 'line 5 of "t.csv" may be a total'),
-        ("k,n\na,1\nb,20\nc,300\nYhteensä,321\n", "may be a total"),
+        ("k,n\na,1\nb,20\nc,300\nWorld,321\n", "may be a total"),
+        (grouped("{} xyz"), 'line 4 of "t.csv" looks like a subtotal'),
+        (grouped("Both"), 'line 4 of "t.csv" looks like a subtotal'),
+        (grouped(""), 'line 4 of "t.csv" looks like a subtotal'),
+        (grouped("Both") + "Gesamtergebnis;;42\n", 'line 4 of "t.csv" looks like a subtotal'),
+        ("a,b,n\nx,p,1\nx,q,2\nx all,,3\ny,p,9\n", "looks like a subtotal"),
+        ("a,b,n,m\nx,p,1,5\nx,q,2,6\nBoth,,3,11\ny,p,9,1\n", "looks like a subtotal"),
+        ("k,n\nNorth,30\na,10\nb,20\nSouth,5\nc,5\nGrand Total,35\n", "some are subtotals"),
         ("k,n\nTotal,30\na,10\nb,20\n", "would double"),
         ("a,b,n\nx,Total,3\nx,p,1\nx,q,2\n", "would double"),
         (CLEAN + "Average,,415.88\n", "may be a total or an average"),
@@ -168,6 +232,12 @@ def test_values():
         "euros": (["1.234,50 €", "1\u00a0234,5 €", "−2 €"], "1234.50 1234.50 -2.00"),
         "grouped": (["12,34,567", "1'000", "5-"], "1234567 1000 -5"),
         "percent": (["12%", "0.5 %", "0"], "0.120 0.005 0.000"),
+        "sides": (
+            ["2,400.00 CR", "9.50Dr", "DR 1.00", "7 Cr.", "0"],
+            "2400.00 -9.50 -1.00 7.00 0.00",
+        ),
+        "doors": (["2 DR", "4 DR"], "2TDR 4TDR"),
+        "roads": (["CR12", "14CR"], "CR12 14CR"),
         "exponents": (["1.5e3", "2E-2"], "1500.00 0.02"),
         "thousandths": (["1.234", "2.500"], "1.234 2.500"),
         "weights": (["12 kg", "3 kg"], "12 3"),
@@ -206,6 +276,8 @@ def test_a_column_that_cannot_be_settled_blocks_only_itself():
         "late_stray": (["1.5"] * 30000 + ["#DIV/0!"], "line 30002"),
         "currencies": (["$5", "€6"], "mixes currencies"),
         "percent": (["5%", "0.2"], "mixes percentages"),
+        "one_side": (["5.00 CR", "7.00"], "with CR or DR"),
+        "two_signs": (["-5.00 CR", "7.00 DR"], "a sign as well"),
         "marks": (["1.5", "2,5"], "mixes decimal points and commas"),
         "thousands": (["1,234", "5"], "decimals or thousands"),
         "ambiguous": (["01/02/2024", "03/04/2024"], "--date-order dmy or mdy"),
@@ -346,7 +418,7 @@ def test_questions_are_answered_beside_an_unsettled_column(model):
     model.will_say("SELECT sum(share) FROM t WHERE region = 'North'")
     answer = document("ask", "--db", "t.csv", *model.one_dialogue(), "What share has the north?")
     assert answer["rows"] == [["0.10"]]
-    assert "12% is 0.12" in model.requests[0].text
+    assert "12% is 0.12, so over 10% is > 0.1" in model.requests[0].text
     assert "'North'" in model.requests[0].text
 
     model.will_say("SELECT max(day) FROM t")

@@ -173,6 +173,17 @@ static const char *describe_omissions(const CsvTable *table, Arena *arena)
                  : NULL;
 }
 
+static const char *describe_table(const CsvTable *table, Arena *arena)
+{
+    const char *omissions = describe_omissions(table, arena);
+    VEC_EACH (column, table->columns)
+        if (column->counts_opening_balance)
+            return arena_printf(arena, "%s%sLine %zu is an opening balance, and counts in sums.",
+                                text_or(omissions, ""), omissions ? " " : "",
+                                column->numbers.opening_balance.line);
+    return omissions;
+}
+
 bool csv_learn(CsvTable *out, const SourceFiles *files, int date_order, const Task *task,
                Error *error)
 {
@@ -187,6 +198,6 @@ bool csv_learn(CsvTable *out, const SourceFiles *files, int date_order, const Ta
         if (column->name)
             VEC_PUSH(task->arena, &out->columns, column);
     csv_columns_settle(&out->columns, task->arena, out->layouts->separator, date_order);
-    out->description = describe_omissions(out, task->arena);
+    out->description = describe_table(out, task->arena);
     return true;
 }

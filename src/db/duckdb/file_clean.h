@@ -7,7 +7,7 @@
 
 typedef struct {
     CsvColumns columns;      /* of the table */
-    const char *description; /* of the lines that were left out; may be NULL */
+    const char *description; /* of lines left out, and of an opening balance; may be NULL */
 
     CsvLayout *layouts; /* one for each file */
     size_t files;

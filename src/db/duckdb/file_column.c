@@ -62,6 +62,10 @@ static bool observe_number(CsvColumn *column, Arena *arena, const Witness *value
         observe_unit(evidence, arena, number, value);
     else if (amount != 0)
         note(&evidence->bare, arena, value);
+    if (amount != 0)
+        note(&evidence->sides[number->side], arena, value);
+    if (number->has_two_signs)
+        note(&evidence->signed_twice, arena, value);
     evidence->has_code |= number->is_code;
     /* Programs write whole numbers as 12.0 when a column has gaps. */
     evidence->has_fraction |= !number->is_plain && !g_str_has_suffix(value->text, ".0");
@@ -139,6 +143,15 @@ void csv_column_observe(CsvColumn *column, Arena *arena, Witness value)
     column->has_words = column->has_words || !looks_like_code(value.text);
     column->booleans +=
         text_equal_folded(value.text, "true") || text_equal_folded(value.text, "false");
+}
+
+void csv_column_note_balance(CsvColumn *column, Arena *arena, Witness value, bool is_opening)
+{
+    NumberEvidence *evidence = &column->numbers;
+    if (csv_cell_kind(value.text) != CELL_NUMBER || !strpbrk(value.text, "123456789"))
+        return;
+    note(is_opening && !evidence->count ? &evidence->opening_balance : &evidence->stray_balance,
+         arena, &value);
 }
 
 static void write_quoted(GString *out, const char *text)

@@ -23,6 +23,9 @@ typedef struct {
     size_t count, worded;
     NumberReading readings[MARK_COUNT];
     Witness marked, bare, in_unit, in_other_unit;
+    Witness sides[SIDE_COUNT], signed_twice; /* other than zeros */
+    Witness opening_balance;                 /* one that comes before all other numbers */
+    Witness stray_balance;                   /* any other that is kept */
     char unit[CSV_UNIT_SIZE];
     UnitKind unit_kind;
     bool has_code, has_dressed, has_fraction;
@@ -50,6 +53,7 @@ typedef struct {
     ColumnForm form;
     DecimalMark mark;
     DateOrder order;
+    bool counts_opening_balance;
     const char *type;        /* in SQL */
     const char *description; /* may be NULL; quotes no value, since the column may be sensitive */
     const char *fault;       /* why it cannot be read, a line break, and the next step; or NULL */
@@ -58,6 +62,9 @@ typedef struct {
 typedef VEC(CsvColumn *) CsvColumns;
 
 void csv_column_observe(CsvColumn *column, Arena *arena, Witness value);
+
+/* For a value in a row that is called a balance, before it is observed. */
+void csv_column_note_balance(CsvColumn *column, Arena *arena, Witness value, bool is_opening);
 
 /* Gives each column its type or its fault. `date_order` is a DateOrder, or -1. */
 void csv_columns_settle(const CsvColumns *columns, Arena *arena, char separator, int date_order);

@@ -67,12 +67,23 @@ static void take_unit(CsvNumber *number, const char **at, bool follows_digits)
     else if (follows_digits && text_equal(number->unit, "%"))
         number->unit_kind = UNIT_PERCENT;
     else if (follows_digits && start > *at && !g_ascii_ispunct(*start) &&
-             !text_in_words(number->unit, "am pm a.m. p.m. cr dr"))
+             !text_in_words(number->unit, "am pm a.m. p.m. cr dr cr. dr."))
         number->unit_kind = UNIT_WORD;
     if (number->unit_kind)
         *at = skip_spaces(start + length);
     else
         *number->unit = '\0';
+}
+
+static void take_side(CsvNumber *number, const char **at)
+{
+    const char *start = skip_spaces(*at);
+    char first = g_ascii_toupper(*start);
+    if (number->side || (first != 'C' && first != 'D') || g_ascii_toupper(start[1]) != 'R' ||
+        g_ascii_isalpha(start[2]))
+        return;
+    number->side = first == 'C' ? SIDE_CREDIT : SIDE_DEBIT;
+    *at = skip_spaces(start + 2 + (start[2] == '.'));
 }
 
 static int take_digits(CsvNumber *number, const char **at)
@@ -146,6 +157,8 @@ static bool is_accounting_zero(const CsvNumber *number, const char *rest)
 
 static bool read_dressed(CsvNumber *number, const char *at, DecimalMark mark)
 {
+    take_side(number, &at);
+    bool starts_with_side = number->side;
     bool bracketed = take(&at, "("), has_plus = take(&at, "+");
     number->negative = !has_plus && take_minus(&at);
     take_unit(number, &at, false);
@@ -158,6 +171,7 @@ static bool read_dressed(CsvNumber *number, const char *at, DecimalMark mark)
     at = skip_spaces(at);
     if (!take_magnitude(number, &at, mark))
         return false;
+    bool is_spaced = *at == ' ' && !starts_with_side;
     number->is_code =
         has_plus && !number->has_mark && !number->unit_kind && number->length >= SHORTEST_PHONE;
     take_unit(number, &at, true);
@@ -165,14 +179,23 @@ static bool read_dressed(CsvNumber *number, const char *at, DecimalMark mark)
         return false;
     number->negative = number->negative || bracketed || take_minus(&at);
     take_unit(number, &at, true);
+    take_side(number, &at);
     number->scale += number->unit_kind == UNIT_PERCENT ? 2 : 0;
-    return !*at;
+    if (!number->side)
+        return !*at;
+    number->has_two_signs = number->negative;
+    number->negative = number->side == SIDE_DEBIT;
+    /* 12CR and CR 12 are codes. */
+    return !*at &&
+           (number->unit_kind ? number->unit_kind == UNIT_CURRENCY : number->has_mark || is_spaced);
 }
 
 static void clear(CsvNumber *number)
 {
     number->length = number->scale = 0;
     number->negative = number->has_mark = number->is_plain = number->is_code = false;
+    number->has_two_signs = false;
+    number->side = SIDE_NONE;
     number->unit_kind = UNIT_NONE;
     *number->unit = '\0';
 }

@@ -1,26 +1,14 @@
 /* Tells the rows of data from totals, footnotes and repeated headers, and refuses rows that do not
  * fit the header. */
 #include "base/text.h"
+#include "db/duckdb/file_label.h"
 #include "db/duckdb/file_layout.h"
+#include "db/duckdb/file_sums.h"
 
 #include <math.h>
 
 /* Rows are judged this far behind the reader, so that the last ones are known to be last. */
 enum { LOOKAHEAD = 32 };
-
-static const char TOTAL_WORDS[] =
-    "total totals subtotal sum totaal totale totales totalt totaux summe gesamt "
-    "gesamtsumme gesamtergebnis zwischensumme summa suma somme razem toplam итого Итого всего "
-    "Всего 合计 合計 "
-    "总计 小计 小計 합계";
-
-typedef enum { LABEL_NONE, LABEL_AVERAGE, LABEL_PARTLY_TOTAL, LABEL_TOTAL } Label;
-
-/* A column's sums at some moment, under each decimal mark. */
-typedef struct {
-    double sum[MARK_COUNT];
-    size_t terms;
-} Tally;
 
 typedef struct {
     CsvLayout *layout;
@@ -34,7 +22,8 @@ typedef struct {
     size_t rows;
     size_t first_width, first_line; /* of the first row */
     bool has_numbers, has_totals;
-    GHashTable *total_words;
+    const CsvLabels *labels;
+    SubtotalWatch *watch;
 } Scan;
 
 static bool fail(const Scan *scan, size_t line, const char *fault, const char *hint, Error *error)
@@ -61,77 +50,22 @@ static bool repeats_header(const Scan *scan, const CsvRecord *record)
     return true;
 }
 
-static GHashTable *index_total_words(Arena *arena)
-{
-    GHashTable *set = arena_defer(arena, (GDestroyNotify)g_hash_table_unref,
-                                  g_hash_table_new(text_folded_hash, text_folded_key_equal));
-    char **words = arena_defer(arena, (GDestroyNotify)g_strfreev, g_strsplit(TOTAL_WORDS, " ", 0));
-    for (; *words; words++)
-        g_hash_table_add(set, *words);
-    return set;
-}
-
-/* "Grand total:" is a total; "East total" and "Total Wine" are so only in part. */
-static Label read_label(const Scan *scan, const char *text)
-{
-    static const char GAPS[] = " :-*()";
-    bool has_total = false, has_other = false;
-    for (size_t length; *(text += strspn(text, GAPS)); text += length) {
-        char word[24] = "";
-        length = strcspn(text, GAPS);
-        if (length < sizeof word && !g_ascii_isdigit(*text))
-            memcpy(word, text, length);
-        if (*word && g_hash_table_contains(scan->total_words, word))
-            has_total = true;
-        else if (!text_equal_folded(word, "grand") && !text_equal_folded(word, "sub"))
-            has_other = true;
-    }
-    return !has_total ? LABEL_NONE : has_other ? LABEL_PARTLY_TOTAL : LABEL_TOTAL;
-}
-
 /* Of a row's first value, or else of a later one that is just such a word: East,Total,300. */
 static Label label_of(const Scan *scan, const CsvRecord *record)
 {
     if (!scan->has_numbers)
         return LABEL_NONE;
     size_t first = first_filled(record);
-    if (text_in_words(csv_field(record, first), "average mean"))
-        return LABEL_AVERAGE;
-    Label label = read_label(scan, csv_field(record, first));
+    Label label = csv_label_leading(scan->labels, csv_field(record, first));
     for (size_t i = first + 1; !label && i < scan->width; i++)
-        if (scan->layout->kinds[i] == CELL_TEXT &&
-            g_hash_table_contains(scan->total_words, csv_field(record, i)))
-            label = LABEL_TOTAL;
+        if (scan->layout->kinds[i] == CELL_TEXT)
+            label = csv_label_exact(scan->labels, csv_field(record, i));
     return label;
 }
 
-static void take_tallies(Tally *out, const Scan *scan)
+static bool is_balance(Label label)
 {
-    for (size_t i = 0; i < scan->width; i++) {
-        const NumberReading *readings = scan->columns[i]->numbers.readings;
-        out[i] = (Tally){{readings[MARK_POINT].sum, readings[MARK_COMMA].sum},
-                         MAX(readings[MARK_POINT].terms, readings[MARK_COMMA].terms)};
-    }
-}
-
-/* How many numbers of the column, since the tally, add up to the text; 0 if they do not. Each of
- * them may have been rounded. */
-static size_t terms_that_make(const char *text, const CsvColumn *column, const Tally *since)
-{
-    for (DecimalMark mark = 0; mark < MARK_COUNT; mark++) {
-        const NumberReading *reading = &column->numbers.readings[mark];
-        CsvNumber number;
-        if (reading->misfit.text || reading->terms <= since->terms ||
-            !csv_number_read(&number, text, mark))
-            continue;
-        size_t terms = reading->terms - since->terms;
-        double value = csv_number_value(&number);
-        double rounding = reading->scale ? sqrt((double)terms) * pow(10, -reading->scale) : 0;
-        if (fabs(reading->sum - since->sum[mark] - value) <=
-            MIN(rounding, fabs(value) * 1e-3) + fabs(value) * 1e-10)
-            return terms;
-    }
-    return 0;
+    return label == LABEL_OPENING || label == LABEL_CLOSING;
 }
 
 /* How a row compares with those above it. */
@@ -150,9 +84,9 @@ static Likeness compare(const Scan *scan, const CsvRecord *record, bool is_last)
         const char *text = csv_field(record, i);
         CellKind kind = csv_cell_kind(text), usual = scan->layout->kinds[i];
         if (kind == CELL_NUMBER) {
-            size_t terms = terms_that_make(text, scan->columns[i], &scan->at_start[i]);
+            size_t terms = csv_terms_that_make(text, scan->columns[i], &scan->at_start[i]);
             if (!terms)
-                terms = terms_that_make(text, scan->columns[i], &scan->at_subtotal[i]);
+                terms = csv_terms_that_make(text, scan->columns[i], &scan->at_subtotal[i]);
             likeness.terms = MAX(likeness.terms, terms);
             likeness.all_are_sums &= terms > 0;
         } else if (kind == CELL_EMPTY) {
@@ -188,6 +122,8 @@ static RowKind judge(const Scan *scan, const CsvRecord *record, Label label, boo
     Likeness row = compare(scan, record, is_last);
     if (!label)
         return judge_unlabelled(record, &row);
+    if (is_balance(label))
+        return row.terms > (row.all_are_sums ? 0 : 1) ? ROW_TOTAL : ROW_DATA;
     bool is_set_apart = row.is_sparse || (is_last && label != LABEL_PARTLY_TOTAL);
     bool is_expected = scan->has_totals || (is_set_apart && !row.is_described);
     bool adds_up = row.terms > (is_expected ? 0 : 1) && (row.all_are_sums || is_set_apart);
@@ -208,18 +144,62 @@ static void tally_labelled(Scan *scan, const CsvRecord *record)
         }
 }
 
+static bool is_half(const Scan *scan, size_t column, DecimalMark mark, double value)
+{
+    double sum =
+        scan->columns[column]->numbers.readings[mark].sum - scan->at_start[column].sum[mark];
+    return sum != 0 && fabs(sum - 2 * value) <= fabs(sum) * 1e-9;
+}
+
 /* Totals that come before their parts show only now, as half of a column's sum. */
 static bool check_labelled(const Scan *scan, Error *error)
 {
     for (size_t i = 0; scan->labelled_line && scan->rows > 2 && i < scan->width; i++)
         for (DecimalMark mark = 0; mark < MARK_COUNT; mark++) {
-            double sum = scan->columns[i]->numbers.readings[mark].sum - scan->at_start[i].sum[mark];
-            if (sum != 0 && fabs(sum - 2 * scan->labelled[i].sum[mark]) <= fabs(sum) * 1e-9)
+            if (is_half(scan, i, mark, scan->labelled[i].sum[mark]))
                 return fail(scan, scan->labelled_line,
                             "is a total of other rows, and would double their sum",
                             "Delete the rows of totals.", error);
         }
     return true;
+}
+
+static bool check_subtotals(const Scan *scan, Error *error)
+{
+    size_t line = subtotal_watch_line(scan->watch);
+    return !line ||
+           fail(scan, line, "looks like a subtotal: it has a blank, and the sum of the rows above",
+                "Delete every subtotal and total, or put the word Total in their labels. If it is "
+                "a row like the others, fill in its blanks.",
+                error);
+}
+
+/* As a grand total is, when the rows above it include subtotals. */
+static bool is_half_of_sum(const Scan *scan, const CsvRecord *record)
+{
+    for (size_t i = 0; i < scan->width; i++)
+        for (DecimalMark mark = 0; mark < MARK_COUNT; mark++) {
+            CsvNumber number;
+            if (csv_number_read(&number, csv_field(record, i), mark) &&
+                is_half(scan, i, mark, csv_number_value(&number)))
+                return true;
+        }
+    return false;
+}
+
+/* Deleting a grand total alone would hide the only sign of the subtotals above it. */
+static bool refuse_doubtful(const Scan *scan, const CsvRecord *record, Label label, Error *error)
+{
+    if (!check_subtotals(scan, error))
+        return false;
+    if (label >= LABEL_PARTLY_TOTAL && is_half_of_sum(scan, record))
+        return fail(scan, record->line,
+                    "is a total, but the rows above add up to twice as much, so some are subtotals",
+                    "Delete the subtotals, and keep this line as a check on the rest.", error);
+    return fail(scan, record->line, "may be a total or an average of other rows",
+                "Delete it together with any subtotals above it or, if it is a row like the "
+                "others, move it up and fill it in.",
+                error);
 }
 
 /* Text may be left off the end of a row, since a field lost further left would push text into a
@@ -271,6 +251,21 @@ static bool skip(Scan *scan, const CsvRecord *record)
     return true;
 }
 
+static void keep(Scan *scan, const CsvRecord *record, Label label)
+{
+    if (label >= LABEL_PARTLY_TOTAL)
+        tally_labelled(scan, record);
+    subtotal_watch_row(scan->watch, record);
+    for (size_t i = 0; i < scan->width; i++) {
+        Witness value = {csv_field(record, i), scan->layout->file, record->line};
+        scan->has_gaps[i] |= !*value.text;
+        if (is_balance(label))
+            csv_column_note_balance(scan->columns[i], scan->arena, value, label == LABEL_OPENING);
+        csv_column_observe(scan->columns[i], scan->arena, value);
+    }
+    scan->rows++;
+}
+
 static bool take_row(Scan *scan, const CsvRecord *record, bool is_last, Error *error)
 {
     if (repeats_header(scan, record))
@@ -278,27 +273,19 @@ static bool take_row(Scan *scan, const CsvRecord *record, bool is_last, Error *e
     Label label = label_of(scan, record);
     RowKind kind = label || is_last ? judge(scan, record, label, is_last) : ROW_DATA;
     if (kind == ROW_TOTAL) {
-        take_tallies(scan->at_subtotal, scan);
+        csv_take_tallies(scan->at_subtotal, scan->columns, scan->width);
+        subtotal_watch_restart(scan->watch);
         scan->has_totals = true;
         return skip(scan, record);
     }
     if (kind == ROW_DOUBTFUL)
-        return fail(scan, record->line, "may be a total or an average of other rows",
-                    "Delete it or, if it is a row like the others, move it up and fill it in.",
-                    error);
+        return refuse_doubtful(scan, record, label, error);
     if ((!scan->rows || record->follows_gap) && csv_is_heading(scan->layout, record))
         return fail(scan, record->line, "looks like a second row of headings or units",
                     "Keep one table in the file, with one row of names above it.", error);
     if (!check_width(scan, record, error))
         return false;
-    if (label >= LABEL_PARTLY_TOTAL)
-        tally_labelled(scan, record);
-    for (size_t i = 0; i < scan->width; i++) {
-        Witness value = {csv_field(record, i), scan->layout->file, record->line};
-        scan->has_gaps[i] |= !*value.text;
-        csv_column_observe(scan->columns[i], scan->arena, value);
-    }
-    scan->rows++;
+    keep(scan, record, label);
     return true;
 }
 
@@ -350,10 +337,12 @@ static bool take_last_rows(Scan *scan, const CsvRecord *ring, size_t first, size
             skip(scan, &ring[i % LOOKAHEAD]);
         else if (!take_row(scan, &ring[i % LOOKAHEAD], i + 1 == footnotes, error))
             return false;
-    return check_labelled(scan, error) && check_first_row(scan, error);
+    return check_labelled(scan, error) && check_subtotals(scan, error) &&
+           check_first_row(scan, error);
 }
 
-static Scan start_scan(CsvLayout *layout, CsvColumn *const *columns, size_t width, Arena *arena)
+static Scan start_scan(CsvLayout *layout, CsvColumn *const *columns, size_t width, Arena *arena,
+                       Arena *scratch)
 {
     Scan scan = {.layout = layout,
                  .columns = columns,
@@ -363,9 +352,10 @@ static Scan start_scan(CsvLayout *layout, CsvColumn *const *columns, size_t widt
                  .at_subtotal = ARENA_ARRAY(arena, Tally, width),
                  .labelled = ARENA_ARRAY(arena, Tally, width),
                  .has_gaps = ARENA_ARRAY(arena, bool, width),
-                 .total_words = index_total_words(arena)};
-    take_tallies(scan.at_start, &scan);
-    take_tallies(scan.at_subtotal, &scan);
+                 .labels = csv_labels_new(scratch),
+                 .watch = subtotal_watch_new(scratch, columns, width)};
+    csv_take_tallies(scan.at_start, columns, width);
+    csv_take_tallies(scan.at_subtotal, columns, width);
     for (size_t i = 0; i < width; i++)
         scan.has_numbers |= layout->kinds[i] == CELL_NUMBER;
     return scan;
@@ -378,7 +368,7 @@ bool csv_scan_rows(CsvLayout *layout, CsvColumn *const *columns, size_t width, c
     Task reading = *task;
     reading.arena = scratch;
     CsvReader *reader = csv_open_rows(layout, &reading, error);
-    Scan scan = start_scan(layout, columns, width, task->arena);
+    Scan scan = start_scan(layout, columns, width, task->arena, scratch);
     CsvRecord ring[LOOKAHEAD] = {0};
     for (size_t taken = 0, read = 0; reader; read++) {
         if (read - taken == LOOKAHEAD && !take_row(&scan, &ring[taken++ % LOOKAHEAD], false, error))

@@ -65,8 +65,11 @@ static bool holds_codes(const CsvColumn *column, Arena *arena)
     if (is_named_as_code(column, arena) &&
         (numbers->has_fraction || count_numbers(column) < column->values))
         return true;
+    /* Cars are 2 DR or 4 DR. */
+    bool has_only_debits = numbers->sides[SIDE_DEBIT].text && !numbers->sides[SIDE_CREDIT].text;
     return !numbers->marked.text && !numbers->unit_kind &&
            (numbers->has_code ||
+            (has_only_debits && numbers->readings[MARK_POINT].whole_digits == 1) ||
             (!numbers->has_dressed && numbers->readings[MARK_POINT].whole_digits > BIGINT_DIGITS));
 }
 
@@ -107,6 +110,62 @@ static const char *number_type(const NumberReading *reading, Arena *arena)
                         digits <= NARROW_DIGITS ? BIGINT_DIGITS : DECIMAL_DIGITS, reading->scale);
 }
 
+/* A balance is in its place among running balances, and its row may have an id. */
+static bool holds_movements(const CsvColumn *column, Arena *arena)
+{
+    return !is_named_as_code(column, arena) &&
+           !text_has_word(arena, column->name, "balance bal saldo solde kontostand bestand year");
+}
+
+static const Witness *first_sided(const NumberEvidence *numbers)
+{
+    const Witness *sided =
+        &numbers->sides[numbers->sides[SIDE_CREDIT].text ? SIDE_CREDIT : SIDE_DEBIT];
+    return sided->text ? sided : NULL;
+}
+
+static void describe_numbers(CsvColumn *column, Arena *arena)
+{
+    const NumberEvidence *numbers = &column->numbers;
+    StringList notes = {0};
+    if (numbers->unit_kind == UNIT_PERCENT)
+        VEC_PUSH(arena, &notes,
+                 "Percentages, held as fractions: 12% is 0.12, so over 10% is > 0.1.");
+    else if (numbers->unit_kind)
+        VEC_PUSH(arena, &notes, arena_printf(arena, "In %s.", numbers->unit));
+    else if (numbers->readings[column->mark].whole_digits == SERIAL_DIGITS &&
+             text_has_word(arena, column->name, "date datum"))
+        VEC_PUSH(arena, &notes,
+                 "Probably a spreadsheet's dates, which count days from 1899-12-30.");
+    if (first_sided(numbers))
+        VEC_PUSH(arena, &notes, "CR is positive and DR is negative.");
+    column->counts_opening_balance =
+        numbers->opening_balance.text && holds_movements(column, arena);
+    if (column->counts_opening_balance)
+        VEC_PUSH(arena, &notes,
+                 "Its first value is an opening balance: leave that row out to sum movements.");
+    column->description = notes.count ? text_join(arena, &notes, " ") : NULL;
+}
+
+static void settle_amounts(CsvColumn *column, const Context *context)
+{
+    const NumberEvidence *numbers = &column->numbers;
+    if (numbers->signed_twice.text)
+        refuse(column, context, "has $1, with a sign as well as CR or DR", &numbers->signed_twice,
+               NULL, "Write its amounts with signs alone.");
+    else if (first_sided(numbers) && numbers->sides[SIDE_NONE].text)
+        refuse(column, context, "has amounts with CR or DR, such as $1, and without, such as $2",
+               first_sided(numbers), &numbers->sides[SIDE_NONE],
+               "Mark all of them with CR or DR, or use signs alone.");
+    else if (numbers->stray_balance.text && holds_movements(column, context->arena))
+        refuse(column, context,
+               "has a balance among its amounts, $1, that is not the sum of those above",
+               &numbers->stray_balance, NULL,
+               "Delete the rows of balances, or move their amounts to a column called Balance.");
+    else
+        describe_numbers(column, context->arena);
+}
+
 static void settle_numbers(CsvColumn *column, const Context *context)
 {
     const NumberEvidence *numbers = &column->numbers;
@@ -130,13 +189,8 @@ static void settle_numbers(CsvColumn *column, const Context *context)
         refuse(column, context, "has $1, where the mark may set off decimals or thousands",
                &numbers->marked, NULL,
                "Save it without thousands separators, or add a decimal place to one value.");
-    else if (numbers->unit_kind == UNIT_PERCENT)
-        column->description = "Percentages, held as fractions: 12% is 0.12.";
-    else if (numbers->unit_kind)
-        column->description = arena_printf(context->arena, "In %s.", numbers->unit);
-    else if (numbers->readings[mark].whole_digits == SERIAL_DIGITS &&
-             text_has_word(context->arena, column->name, "date datum"))
-        column->description = "Probably a spreadsheet's dates, which count days from 1899-12-30.";
+    else
+        settle_amounts(column, context);
 }
 
 static unsigned possible_orders(const CsvColumn *column)

@@ -9,6 +9,7 @@ bool csv_is_missing(const char *text);
 
 typedef enum { MARK_POINT, MARK_COMMA, MARK_COUNT } DecimalMark;
 typedef enum { UNIT_NONE, UNIT_CURRENCY, UNIT_PERCENT, UNIT_WORD } UnitKind;
+typedef enum { SIDE_NONE, SIDE_CREDIT, SIDE_DEBIT, SIDE_COUNT } LedgerSide;
 
 enum { CSV_MOST_DIGITS = 64, CSV_UNIT_SIZE = 16 };
 
@@ -20,6 +21,8 @@ typedef struct {
     bool has_mark; /* a point or comma, so that the other DecimalMark would read it otherwise */
     bool is_plain; /* nothing but digits and a minus */
     bool is_code;  /* it would lose something as a number: 007, +4930123456 */
+    bool has_two_signs; /* a minus or brackets, as well as a side */
+    LedgerSide side;    /* CR or DR; a debit is negative */
     UnitKind unit_kind;
     char unit[CSV_UNIT_SIZE];
 } CsvNumber;

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Raise it whenever the same files would give other tables. */
-#define READER_VERSION "1"
+#define READER_VERSION "2"
 #define SCRATCH "rows.csv"
 
 enum { MOST_ATTEMPTS = 3, KEY_LENGTH = 32 };

@@ -7,6 +7,7 @@
  *   file_records.c  bytes to records of fields
  *   file_header.c   the separator and the header
  *   file_rows.c     rows of data, as against totals, footnotes and ragged rows
+ *   file_label.c, file_sums.c  the words and the arithmetic that show a total
  *   file_column.c   evidence from all of a column's values; file_type.c judges it
  *   file_number.c, file_date.c  one value */
 #pragma once
