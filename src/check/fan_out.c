@@ -407,8 +407,9 @@ static bool check_value(Checker *checker, const Site *site, SqlExpr *value)
                                 : window->base ? &window->base->partition_by
                                                : &window->partition_by;
     Origin *origin = trace(checker, select, &(SqlExprList){&value, 1, 1}, 0);
-    const SqlSource *multiplier =
-        origin->sources.count ? find_multiplier(checker, origin, groups) : NULL;
+    if (!origin->sources.count)
+        return false;
+    const SqlSource *multiplier = find_multiplier(checker, origin, groups);
     const SqlExpr *expansion = find_expansion(origin);
     if (!multiplier && !expansion)
         return false;
