@@ -121,7 +121,8 @@ static const char *address_of(const Exchange *exchange)
 static const char *bearer_token(const Exchange *exchange)
 {
     static const char scheme[] = "Bearer ";
-    const char *header = exchange_header(exchange, "Authorization"); if (!header || g_ascii_strncasecmp(header, scheme, strlen(scheme)) != 0)
+    const char *header = exchange_header(exchange, "Authorization");
+    if (!header || g_ascii_strncasecmp(header, scheme, strlen(scheme)) != 0)
         return NULL;
     return header + strlen(scheme) + strspn(header + strlen(scheme), " ");
 }

@@ -137,7 +137,8 @@ static SqlOrder parse_query_order(Parser *parser)
     SqlOrder order = {0};
     if (!allows(parser, SYNTAX_SHORTHAND) || !takes(parser, "ORDER BY ALL"))
         return parse_order_by(parser);
-    VEC_PUSH(parser->arena, &order, parse_direction(parser, sql_literal(parser->arena, EXPR_KEYWORD, "ALL")));
+    VEC_PUSH(parser->arena, &order,
+             parse_direction(parser, sql_literal(parser->arena, EXPR_KEYWORD, "ALL")));
     return order;
 }
 

@@ -354,7 +354,8 @@ static void print_bare_expr(Printer *printer, const SqlExpr *expr)
     case EXPR_LAMBDA: print_lambda(printer, expr); break;
     case EXPR_SUBSCRIPT: print_subscript(printer, expr); break;
     case EXPR_MEMBER:
-        print_enclosed(printer, expr->args.items[0], expr->args.items[0]->kind != EXPR_MEMBER); put(printer, ".");
+        print_enclosed(printer, expr->args.items[0], expr->args.items[0]->kind != EXPR_MEMBER);
+        put(printer, ".");
         print_names(printer, &expr->path, ".");
         break;
     }
