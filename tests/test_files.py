@@ -413,6 +413,15 @@ def test_a_running_server_sees_an_edit():
             assert answer["rows"] == [[number]]
 
 
+def test_a_semantic_model_adds_to_how_a_column_was_read():
+    save("t.csv", "share\n10%\n")
+    save("m.yaml", "tables:\n  - name: t\n    columns:\n      - {name: share, description: Ours}\n")
+    for _ in ("read", "remembered"):
+        described = str(document("describe", "--db", "t.csv", "--semantic", "m.yaml"))
+        assert "Ours (" in described
+        assert "12% is 0.12" in described
+
+
 def test_questions_are_answered_beside_an_unsettled_column(model):
     save("t.csv", "region,day,share\nNorth,01/02/2024,10%\nSouth,03/04/2024,5%\n")
     model.will_say("SELECT sum(share) FROM t WHERE region = 'North'")

@@ -68,6 +68,7 @@ typedef struct {
     const char *database;  /* the name that may qualify a schema */
     bool privileged;       /* the database role is a superuser */
     bool tables_keep_case; /* their names do, although those of columns do not */
+    bool is_of_files;      /* its descriptions say how the files were read */
     StringList search_path;
     RelationList relations;
     StringList user_types;           /* enums and domains, which casts may name */

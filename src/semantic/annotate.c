@@ -44,27 +44,37 @@ static Column *find_column(Arena *arena, const Relation *relation, const char *n
     return NULL;
 }
 
-static void annotate_column(Arena *arena, Column *column, const ColumnNotes *notes)
+/* The model's words replace a database's comment, but not how a file was read: that 12% became 0.12
+ * holds whatever the column means. */
+static const char *describe(const Catalog *catalog, const char *written, const char *found)
 {
-    column->description = text_or(notes->description, column->description);
+    if (catalog->is_of_files && written && found)
+        return arena_printf(catalog->arena, "%s (%s)", written, found);
+    return text_or(written, found);
+}
+
+static void annotate_column(const Catalog *catalog, Column *column, const ColumnNotes *notes)
+{
+    column->description = describe(catalog, notes->description, column->description);
     column->sensitive |= notes->sensitive;
     if (notes->valid_values.count)
         column->valid_values = notes->valid_values;
     VEC_EACH (alias, notes->aliases)
-        VEC_PUSH(arena, &column->aliases, alias);
+        VEC_PUSH(catalog->arena, &column->aliases, alias);
 }
 
-static bool annotate_table(ColumnList *listed, Arena *arena, Relation *relation,
+static bool annotate_table(ColumnList *listed, const Catalog *catalog, Relation *relation,
                            const TableNotes *table, Error *error)
 {
-    relation->description = text_or(table->description, relation->description);
+    Arena *arena = catalog->arena;
+    relation->description = describe(catalog, table->description, relation->description);
     VEC_EACH (alias, table->aliases)
         VEC_PUSH(arena, &relation->aliases, alias);
     VEC_EACH (notes, table->columns) {
         Column *column = find_column(arena, relation, notes->name, notes->node, error);
         if (!column)
             return false;
-        annotate_column(arena, column, notes);
+        annotate_column(catalog, column, notes);
         VEC_PUSH(arena, listed, column);
     }
     ColumnList key = {0};
@@ -86,7 +96,7 @@ bool semantic_annotate(SemanticModel *model, Catalog *catalog, Error *error)
 {
     VEC_EACH (table, model->tables) {
         Relation *relation = semantic_find_table(catalog, table->name, table->node, error);
-        if (!relation || !annotate_table(&model->listed, catalog->arena, relation, table, error))
+        if (!relation || !annotate_table(&model->listed, catalog, relation, table, error))
             return false;
     }
     return true;

@@ -285,6 +285,7 @@ bool duck_discover(Catalog *catalog, DuckSession *session, bool is_of_files, con
     Reader reader = {catalog, session, task, scratch, is_of_files, relations, computed, members};
     const char *version = session->library->library_version();
     catalog->engine = arena_printf(catalog->arena, "DuckDB %s", version + (*version == 'v'));
+    catalog->is_of_files = is_of_files;
     VEC_PUSH(catalog->arena, &catalog->search_path, DEFAULT_SCHEMA);
     return read_relations(&reader, error) && (is_of_files || read_other_objects(&reader, error));
 }
