@@ -17,9 +17,10 @@ TEXT_OR_COMMENT = r"'(?:[^']|'')*'|--[^\n]*"
 CONSTRAINTS = r",\s*(PRIMARY KEY|UNIQUE|FOREIGN KEY) ?\([^)]*\)| (PRIMARY KEY|UNIQUE|NOT NULL|REFERENCES \S+ ?\([^)]*\))"
 
 
-def trino_rows(url, sql):
+def trino_rows(url, sql, session=None):
     parts = urlsplit(url)
-    return trino_query(f"http://{parts.hostname}:{parts.port}", sql, *parts.path.split("/")[1:])
+    server = f"http://{parts.hostname}:{parts.port}"
+    return trino_query(server, sql, *parts.path.split("/")[1:], session=session)
 
 
 def count_running(url):

@@ -4,6 +4,8 @@ import json
 import subprocess
 from collections import Counter
 
+import pytest
+
 from engine_trino import count_running, trino_rows
 from harness import (
     PROGRAM,
@@ -48,6 +50,21 @@ def test_discovery_reads_views_and_comments_and_no_rows(trino):
     sent = [query for query, _ in history(url)]
     assert (sent[0], sent[-1]) == ("START TRANSACTION READ ONLY", "ROLLBACK")
     assert not [query for query in sent if "parts" in query]
+
+
+@pytest.mark.parametrize(
+    "write", ["INSERT INTO a VALUES (2)", "DROP TABLE a", "CREATE TABLE b AS SELECT 1 AS n"]
+)
+def test_the_transaction_that_the_driver_starts_stops_writes(trino, write):
+    """The driver sends no write, so its opening statement is replayed before one."""
+    url = trino.create("CREATE TABLE a (n INTEGER); INSERT INTO a VALUES (1)")
+    assert rows_of(url, "SELECT n FROM a") == [[1]]
+    session = {"X-Trino-Transaction-Id": "NONE"}
+    trino_rows(url, history(url)[0][0], session)
+    with pytest.raises(RuntimeError, match="read-only transaction"):
+        trino_rows(url, write, session)
+    assert trino_rows(url, "SHOW TABLES") == [("a",)]
+    assert trino_rows(url, "SELECT n FROM a") == [(1,)]
 
 
 def test_the_url_chooses_the_schemas(trino, trino_server):

@@ -44,15 +44,20 @@ RULES = {
 }
 
 
-def trino_query(server, sql, catalog="memory", schema=None):
+def trino_query(server, sql, catalog="memory", schema=None, session=None):
+    """`session` holds the headers that carry a transaction from one statement to the next."""
     headers = {"X-Trino-User": "tests", "X-Trino-Catalog": catalog, "X-Trino-Time-Zone": "UTC"}
     headers["X-Trino-Client-Capabilities"] = "PARAMETRIC_DATETIME"
     headers |= {"X-Trino-Schema": schema} if schema else {}
+    headers |= session or {}
+
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     url, body, rows = f"{server}/v1/statement", sql.encode(), []
     while url:
         with opener.open(urllib.request.Request(url, body, headers), timeout=60) as response:
             page = json.load(response)
+            if started := response.headers["X-Trino-Started-Transaction-Id"]:
+                session["X-Trino-Transaction-Id"] = started
         if "error" in page:
             raise RuntimeError(f"{page['error']['message']}: {sql[:200]}")
         rows += map(tuple, page.get("data", []))
